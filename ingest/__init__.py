@@ -1,0 +1,1 @@
+"""From files to frames: readers, the role labeller, triples, and running shards."""

@@ -1,0 +1,105 @@
+"""The Parquet tables of a knowledge base. docs/storage.md describes each column."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from afford.store.errors import AffordError
+
+_TEXT, _INDEX, _ID, _REAL = pa.string(), pa.int32(), pa.int64(), pa.float64()
+_WORDS = pa.list_(pa.struct({"word": _TEXT, "kind": _TEXT}))
+_SPAN = {"label": _TEXT, "head": _INDEX, "start": _INDEX, "end": _INDEX}
+_ARGUMENT = pa.struct(_SPAN | {"preposition": _TEXT, "position": _TEXT, "phrase": _WORDS, "fillers": _WORDS})
+
+# These three cost labelling to make. The rest are derived from them by every build.
+LABELLED = {
+    "documents": pa.schema({"id": _TEXT, "source": _TEXT, "title": _TEXT, "metadata": _TEXT}),
+    "sentences": pa.schema(
+        {"id": _ID, "document": _TEXT, "start": _ID, "text": _TEXT, "imported": pa.bool_()}
+        | {"tokens": pa.list_(_TEXT), "xpos": pa.list_(_TEXT), "heads": pa.list_(_INDEX), "deps": pa.list_(_TEXT)}
+    ),
+    "frames": pa.schema(
+        {"id": _ID, "sentence": _ID, "document": _TEXT, "token": _INDEX, "predicate": _TEXT}
+        | {"negated": pa.bool_(), "arguments": pa.list_(_ARGUMENT)}
+    ),
+}
+SCHEMAS = LABELLED | {
+    "counts": pa.schema({"word": _TEXT, "role": _TEXT, "preposition": _TEXT, "count": _ID}),
+    "words": pa.schema({"text": _TEXT, "kind": _TEXT, "count": _ID, "norm": _REAL}),
+    "roles": pa.schema(
+        {"name": _TEXT, "predicate": _TEXT, "arg": _TEXT, "usual": _TEXT, "count": _ID}
+        | {"subject_share": _REAL, "sole_share": _REAL, "object_share": _REAL}
+    ),
+    "weights": pa.schema({"word": _TEXT, "role": _TEXT, "count": _ID, "ppmi": _REAL, "weight": _REAL, "preposition": _TEXT}),
+    "neighbours": pa.schema({"word": _TEXT, "neighbour": _TEXT, "basis": _TEXT, "cosine": _REAL, "share": _REAL}),
+    "vectors": pa.schema({"word": _TEXT, "vector": pa.list_(pa.float32())}),
+}
+
+
+def write_parquet(path: Path | pa.NativeFile, schema: pa.Schema, parts: Iterable[pa.Table]) -> int:
+    rows = 0
+    with pq.ParquetWriter(path, schema, compression="zstd", write_page_checksum=True) as writer:
+        for part in parts:
+            if len(part):
+                writer.write_table(part.select(schema.names).cast(schema))
+                rows += len(part)
+    return rows
+
+
+def regrouped(parts: Iterable[pa.Table], rows: int) -> Iterator[pa.Table]:
+    """The same rows, in parts of at least this many."""
+    waiting: list[pa.Table] = []
+    for part in parts:
+        waiting.append(part)
+        if sum(map(len, waiting)) >= rows:
+            yield pa.concat_tables(waiting)
+            waiting = []
+    if waiting:
+        yield pa.concat_tables(waiting)
+
+
+@contextmanager
+def open_parquet(path: Path, remedy: str) -> Iterator[pq.ParquetFile]:
+    try:
+        with pq.ParquetFile(path, page_checksum_verification=True) as file:
+            yield file
+    except (OSError, pa.ArrowInvalid) as error:
+        cause = str(error).strip().partition("\n")[0]
+        raise AffordError(f"{path} is damaged or missing ({cause}). {remedy}") from error
+
+
+class Tables:
+    """The tables of one build."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+
+    def path(self, name: str) -> Path:
+        return self.folder / f"{name}.parquet"
+
+    def write(self, name: str, parts: Iterable[pa.Table]) -> int:
+        return write_parquet(self.path(name), SCHEMAS[name], parts)
+
+    def parts(self, name: str, columns: list[str] | None = None, rows: int = 65_536) -> Iterator[pa.Table]:
+        with open_parquet(self.path(name), self._remedy(name)) as file:
+            for batch in file.iter_batches(rows, columns=columns):
+                yield pa.Table.from_batches([batch])
+
+    def read(self, name: str, columns: list[str] | None = None) -> pa.Table:
+        with open_parquet(self.path(name), self._remedy(name)) as file:
+            return file.read(columns)
+
+    def count(self, name: str) -> int:
+        with open_parquet(self.path(name), self._remedy(name)) as file:
+            return int(file.metadata.num_rows)
+
+    @staticmethod
+    def _remedy(name: str) -> str:
+        if name in LABELLED:
+            return "Restore it from a backup, or build into a new folder."
+        return "Run `afford build --kb DIR` with no input to make it again."

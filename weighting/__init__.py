@@ -1,0 +1,1 @@
+"""The SciPy pass: PPMI, neighbours and interpolation. Arrays in, arrays out."""
