@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict
+from itertools import islice
 
 from spacy.language import Language
 from spacy.tokens import Doc, Span, SpanGroup, Token
-from spacy.util import minibatch
 
 from afford.ingest.labeller import shared_labeller
 from afford.ingest.sentences import sentence_bounds
@@ -20,7 +20,7 @@ SPANS = "srl"
 def frames(doc: Doc) -> list[Frame]:
     """With indexes into the document's tokens."""
     stored = doc.spans[SPANS].attrs["frames"] if SPANS in doc.spans else ()
-    return [Frame(**dict(frame, args=[Argument(**argument) for argument in frame["args"]])) for frame in stored]
+    return [Frame(**frame | {"args": [Argument(**argument) for argument in frame["args"]]}) for frame in stored]
 
 
 Doc.set_extension("frames", getter=frames, force=True)
@@ -34,7 +34,8 @@ class RoleLabeller:
         return next(self.pipe([doc]))
 
     def pipe(self, docs: Iterable[Doc], batch_size: int = 256) -> Iterator[Doc]:
-        for batch in minibatch(docs, size=batch_size):
+        docs = iter(docs)
+        while batch := list(islice(docs, batch_size)):
             sentences = [list(_sentences(doc)) for doc in batch]
             words = ([token.text for token in tokens] for own in sentences for tokens in own)
             labelled = iter(shared_labeller(self._device).label(words))
@@ -60,7 +61,9 @@ def _sentences(doc: Doc) -> Iterator[list[Token]]:
 
 
 def _in_document(frame: Frame, tokens: list[Token]) -> Frame:
-    arguments = [Argument(arg.label, tokens[arg.head].i, tokens[arg.start].i, tokens[arg.end - 1].i + 1) for arg in frame.args]
+    arguments = [
+        Argument(arg.label, tokens[arg.head].i, tokens[arg.start].i, tokens[arg.end - 1].i + 1) for arg in frame.args
+    ]
     return Frame(tokens[frame.predicate].i, frame.lemma, arguments, frame.negated)
 
 

@@ -61,7 +61,9 @@ def commonest(table: pa.Table, keys: list[str], value: str) -> pa.Table:
 def describe_roles(expressions: pa.Table) -> pa.Table:
     """The roles table: how each role is usually expressed, and its share of its verb's subjects and objects."""
     position = expressions["position"]
-    wording = pc.if_else(pc.equal(position, ""), expressions["preposition"], pc.replace_substring(position, "sole", "subject"))
+    wording = pc.if_else(
+        pc.equal(position, ""), expressions["preposition"], pc.replace_substring(position, "sole", "subject")
+    )
     roles = commonest(expressions.append_column("usual", wording), ["role"], "usual").rename_columns({"role": "name"})
     names = [name.rpartition("|")[::2] for name in roles["name"].to_pylist()]
     uses: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)

@@ -82,7 +82,9 @@ class Listing:
 
     def _forget_renamed(self) -> None:
         """A vanished file whose documents a newly seen file lists was renamed; a later edit must replace both."""
-        fresh = {key for name in self.finished - {STDIN, STRINGS} if name not in self._earlier for key in self._sources[name]}
+        fresh = {
+            key for name in self.finished - {STDIN, STRINGS} if name not in self._earlier for key in self._sources[name]
+        }
         for name, documents in self._earlier.items():
             if name not in (STDIN, STRINGS) and documents <= fresh and not Path(name).exists():
                 del self._sources[name]

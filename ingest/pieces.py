@@ -31,5 +31,6 @@ def shape(word: str) -> int:
 
 def word_features(tokenizer: Tokenizer, word: str) -> tuple[int, int, int]:
     """First piece, last piece (the same for a whole word), and shape."""
-    ids = tokenizer.encode(plain(word[:40]), add_special_tokens=False).ids or [tokenizer.token_to_id("[UNK]")]
+    ids = tokenizer.encode(plain(word[:40]), add_special_tokens=False).ids
+    ids = ids or tokenizer.encode("[UNK]", add_special_tokens=False).ids
     return ids[0], ids[-1], shape(word) + SHAPES * min(len(ids) - 1, 2)

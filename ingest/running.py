@@ -49,7 +49,9 @@ class Runner:
         unfinished: deque[T] = deque()
         for _ in range(_RESTARTS + 1):
             # With the timeout, workers leave by themselves when their parent is killed.
-            pool = ProcessPoolExecutor(workers, timeout=10, initializer=_prepare_worker, env={"OPENBLAS_NUM_THREADS": "1"})
+            pool = ProcessPoolExecutor(
+                workers, timeout=10, initializer=_prepare_worker, env={"OPENBLAS_NUM_THREADS": "1"}
+            )
             try:
                 yield from self._in_order(pool.submit, function, shards, unfinished, lambda: 3 * workers)
                 return

@@ -40,7 +40,9 @@ def document_id(document: Document) -> str:
     for start in range(0, len(document.text), SHARD_SIZE):
         digest.update(document.text[start : start + SHARD_SIZE].encode())
     for sentence in document.imported or ():
-        roles = [(frame.predicate, [(arg.label, arg.start, arg.end) for arg in frame.args]) for frame in sentence.frames]
+        roles = [
+            (frame.predicate, [(arg.label, arg.start, arg.end) for arg in frame.args]) for frame in sentence.frames
+        ]
         digest.update(repr(roles).encode())
     return digest.hexdigest()
 
@@ -113,13 +115,32 @@ def label_shard(shard: list[Passage], labeller: Labeller) -> bytes:
         own = (int(document[:16], 16) + start) & _ID_BITS
         reducer = Reducer(sentence, left_out)
         frames = [
-            ((own + number) & _ID_BITS, own, document, frame.predicate, frame.lemma, frame.negated, reducer.reduce(frame))
+            (
+                (own + number) & _ID_BITS,
+                own,
+                document,
+                frame.predicate,
+                frame.lemma,
+                frame.negated,
+                reducer.reduce(frame),
+            )
             for number, frame in enumerate(sentence.frames)
         ]
         left_out["sentences with no verb"] += not frames
         imported = passage.imported is not None
         rows.append(
-            (own, document, start, text, imported, sentence.tokens, sentence.xpos, sentence.heads, sentence.deps, frames)
+            (
+                own,
+                document,
+                start,
+                text,
+                imported,
+                sentence.tokens,
+                sentence.xpos,
+                sentence.heads,
+                sentence.deps,
+                frames,
+            )
         )
     table = pa.Table.from_struct_array(pa.array(rows, pa.struct(list(SHARD))))
     return encode_shard(table, LABELLER, [passage.key for passage in shard], left_out)

@@ -133,7 +133,9 @@ def _walk(folder: Path, left_out: Counter[str], visited: frozenset[Path] = froze
             continue
         if path.is_dir():
             yield from _walk(path, left_out, visited | {folder.resolve()})
-        elif (suffix in _BY_SUFFIX or not suffix or suffix.startswith(".xml-")) and (path.is_file() or not path.exists()):
+        elif (suffix in _BY_SUFFIX or not suffix or suffix.startswith(".xml-")) and (
+            path.is_file() or not path.exists()
+        ):
             yield path
         else:
             left_out[f"files of other types ({suffix[:10]})"] += 1
@@ -157,6 +159,8 @@ def _looks_like_path(text: object) -> bool:
 
 
 def _not_a_file(item: Input) -> str:
-    if isinstance(item, os.PathLike) or (_looks_like_path(item) and _suffix(item) in _BY_SUFFIX and os.path.isfile(item)):
+    if isinstance(item, os.PathLike) or (
+        _looks_like_path(item) and _suffix(item) in _BY_SUFFIX and os.path.isfile(item)
+    ):
         raise BadInput(f"{item} is a path among texts. Pass the paths as `inputs` and the texts as `texts=`")
     return item

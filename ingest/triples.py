@@ -53,6 +53,10 @@ class Reduced(NamedTuple):
     fillers: list[Filler]
 
 
+def _is_word(text: str) -> bool:
+    return len(text) <= LONGEST_WORD and bool(_WORD.fullmatch(text)) and "://" not in text
+
+
 class Reducer:
     """Reduces the arguments of one sentence, counting what it leaves out in `left_out`."""
 
@@ -67,9 +71,11 @@ class Reducer:
     def reduce(self, frame: Frame) -> list[Reduced]:
         reduced = []
         voice = self._voice(frame)
+        is_verb = _is_word(frame.lemma)
+        self._left_out["verbs that are not words"] += not is_verb
         for argument in frame.args:
             label, head, start, end = argument.label, argument.head, argument.start, argument.end
-            if not _COUNTED.fullmatch(label):
+            if not is_verb or not _COUNTED.fullmatch(label):
                 reduced.append(Reduced(label, head, start, end, "", "", [], []))
                 continue
             preposition = self._preposition(argument)
@@ -160,7 +166,7 @@ class Reducer:
             else:
                 word = plain(token).lower()
                 word = _SUBJECT_FORMS.get(word, word)
-            if len(word) > LONGEST_WORD or not _WORD.fullmatch(word) or "://" in word:
+            if not _is_word(word):
                 self._left_out["arguments that are not words"] += 1
             elif (filler := Filler(word, "pronoun" if word in _PRONOUNS else kind)) not in fillers:
                 fillers.append(filler)
@@ -190,7 +196,9 @@ class Reducer:
 
     def _is_denied(self, conjunct: int) -> bool:
         """Tea but not coffee; tea and no coffee."""
-        return any(self._tokens[child].lower() in ("not", "no", "never", "rather") for child in self._children[conjunct])
+        return any(
+            self._tokens[child].lower() in ("not", "no", "never", "rather") for child in self._children[conjunct]
+        )
 
     def _name(self, head: int, span: range) -> str:
         """The whole of a name of several words, less any title."""
@@ -199,7 +207,11 @@ class Reducer:
         while first - 1 in span:
             step = 2 if tokens[first - 1] == "-" and first - 2 in span else 1
             part = first - step
-            if deps[part] not in ("compound", "amod") or not tokens[part][0].isupper() or not part < self._heads[part] <= head:
+            if (
+                deps[part] not in ("compound", "amod")
+                or not tokens[part][0].isupper()
+                or not part < self._heads[part] <= head
+            ):
                 break
             if tags[part][:3] != "NNP" and part == 0 and tags[part] != "JJ":
                 break

@@ -16,7 +16,8 @@ from afford.store.files import PARTIAL, flush
 from afford.store.manifest import Manifest, read_manifest
 from afford.store.tables import Tables
 
-# Written before anything else, so that it also marks a first build that was interrupted.
+# Written before anything else, so that it also marks a first build that was interrupted. It is empty until a
+# build finishes, which tells that case from a lost manifest.
 MARKER = ".afford"
 
 
@@ -38,6 +39,7 @@ class Writer:
         self.draft.folder.rename(finished.tables(self.root))
         finished.write(self.root)
         self.current = finished
+        (self.root / MARKER).write_text("A knowledge base made by afford.\n")
 
     def tidy(self) -> None:
         """Delete every build but the current one, and whatever a killed process left half written."""
@@ -62,8 +64,7 @@ def writing(root: Path) -> Iterator[Writer]:
         read_manifest(root)
     elif existed and not (root / MARKER).exists() and any(root.iterdir()):
         raise AffordError(f"{root} is not empty and is not a knowledge base. Choose a new or empty folder.")
-    elif any(folder.name != "draft" for folder in root.glob("builds/*")) and not any(root.glob("pending/*.parquet")):
-        # With no shards to make them again from, these tables may be the only copy.
+    elif (root / MARKER).exists() and (root / MARKER).stat().st_size:
         raise AffordError(f"{root} has lost its {manifest.NAME}. Restore it from a backup, or build into a new folder.")
     root.mkdir(parents=True, exist_ok=True)
     (root / MARKER).touch()

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from afford.store.errors import AffordError
@@ -35,7 +36,9 @@ SCHEMAS = LABELLED | {
         {"name": _TEXT, "predicate": _TEXT, "arg": _TEXT, "usual": _TEXT, "count": _ID}
         | {"subject_share": _REAL, "sole_share": _REAL, "object_share": _REAL}
     ),
-    "weights": pa.schema({"word": _TEXT, "role": _TEXT, "count": _ID, "ppmi": _REAL, "weight": _REAL, "preposition": _TEXT}),
+    "weights": pa.schema(
+        {"word": _TEXT, "role": _TEXT, "count": _ID, "ppmi": _REAL, "weight": _REAL, "preposition": _TEXT}
+    ),
     "neighbours": pa.schema({"word": _TEXT, "neighbour": _TEXT, "basis": _TEXT, "cosine": _REAL, "share": _REAL}),
     "vectors": pa.schema({"word": _TEXT, "vector": pa.list_(pa.float32())}),
 }
@@ -49,6 +52,11 @@ def write_parquet(path: Path | pa.NativeFile, schema: pa.Schema, parts: Iterable
                 writer.write_table(part.select(schema.names).cast(schema))
                 rows += len(part)
     return rows
+
+
+def rows_among(table: pa.Table, column: str, texts: Iterable[str] | pa.Array) -> pa.Table:
+    values = texts if isinstance(texts, pa.Array | pa.ChunkedArray) else pa.array(list(texts), _TEXT)
+    return table.filter(pc.is_in(table[column], values))
 
 
 def regrouped(parts: Iterable[pa.Table], rows: int) -> Iterator[pa.Table]:

@@ -25,9 +25,13 @@ WEIGHT_LIMIT = 64
 OUTPUTS = ["tags", "heads", "deps", "frames", "arguments", "scores"]
 
 
-def operator(name: str, inputs: list[Tensor | None], like: Tensor, width: int, dtype: torch.dtype, **attributes: float) -> Tensor:
+def operator(
+    name: str, inputs: list[Tensor | None], like: Tensor, width: int, dtype: torch.dtype, **attributes: float
+) -> Tensor:
     version = 1 if "::" in name else None
-    return torch.onnx.ops.symbolic(name, inputs, attributes, dtype=dtype, shape=(*like.shape[:-1], width), version=version)
+    return torch.onnx.ops.symbolic(
+        name, inputs, attributes, dtype=dtype, shape=(*like.shape[:-1], width), version=version
+    )
 
 
 class Int8Linear(nn.Module):
@@ -79,7 +83,9 @@ def _rounded(weight: Tensor, seen: Tensor) -> Tensor:
 def fused_layer(layer: Layer, states: Tensor) -> Tensor:
     qkv, up, down = layer.qkv, layer.up, layer.down
     inputs = [qkv.quantise(states), qkv.weight, qkv.bias, qkv.scale, qkv.scales, None, qkv.zero, qkv.zeros]
-    context = operator("com.microsoft::QAttention", inputs, states, qkv.width // 3, torch.float32, num_heads=layer.heads)
+    context = operator(
+        "com.microsoft::QAttention", inputs, states, qkv.width // 3, torch.float32, num_heads=layer.heads
+    )
     states = layer.mix_norm(states + layer.mix(context))
     # Requantising with a zero point of 0 is the ReLU, so the widest activations never exist as floats.
     flat = up.quantise(states).flatten(0, 1)
@@ -124,7 +130,11 @@ class Shipped(nn.Module):
 @torch.no_grad()
 def export(student: Student, calibration: list[Row], target: Path) -> None:
     del student.imitation
-    large = {name: part for name, part in student.named_modules() if isinstance(part, nn.Linear) and part.in_features >= 128 and part.bias is not None}
+    large = {
+        name: part
+        for name, part in student.named_modules()
+        if isinstance(part, nn.Linear) and part.in_features >= 128 and part.bias is not None
+    }
     seen: dict[nn.Module, list[Tensor]] = {part: [] for part in large.values()}
     for part in seen:
         part.register_forward_pre_hook(lambda part, inputs: seen[part].append(inputs[0].flatten(0, -2)))

@@ -126,7 +126,9 @@ def fit(
             print(f"step {step}/{len(steps)} {time.monotonic() - started:.0f}s loss {total.item():.0f}", flush=True)
         if (step + 1) * checks // len(steps) > step * checks // len(steps):
             partial = checkpoint.with_suffix(".partial")
-            torch.save({"network": network.state_dict(), "optimiser": optimiser.state_dict(), "step": step + 1}, partial)
+            torch.save(
+                {"network": network.state_dict(), "optimiser": optimiser.state_dict(), "step": step + 1}, partial
+            )
             partial.replace(checkpoint)
             print(f"step {step + 1}/{len(steps)} dev head F1 {head_f1(network, dev):.2f}", flush=True)
 

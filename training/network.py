@@ -30,7 +30,9 @@ class Network(nn.Module):
 
     def score(self, states: Tensor, blocks: list[Block]) -> list[Syntax]:
         parts = states.split([len(block) * (len(block[0]) + 1) for block in blocks])
-        return [self.heads(part.view(len(block), -1, part.shape[-1])) for part, block in zip(parts, blocks, strict=True)]
+        return [
+            self.heads(part.view(len(block), -1, part.shape[-1])) for part, block in zip(parts, blocks, strict=True)
+        ]
 
     def forward(self, blocks: list[Block]) -> list[Syntax]:
         return self.score(self.encode(blocks, 0.0), blocks)

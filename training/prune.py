@@ -1,4 +1,4 @@
-"""Teach the slim encoder the task, then cut what the task needs least: python -m training.prune DATA RUN [HEADS UNITS]"""
+"""Teach the slim encoder the task, then cut what it needs least: python -m training.prune DATA RUN [HEADS UNITS]"""
 
 from __future__ import annotations
 

@@ -40,7 +40,10 @@ def sample_sentences(data: Path) -> list[list[str]]:
     sentences = sorted(map(list, chosen))
     rng.shuffle(sentences)
     # Some lose their capitals and full stop, as on the web.
-    return [[word.lower() for word in words if word != "."] or words if rng.random() < 0.04 else words for words in sentences]
+    return [
+        [word.lower() for word in words if word != "."] or words if rng.random() < 0.04 else words
+        for words in sentences
+    ]
 
 
 @torch.no_grad()
@@ -75,7 +78,9 @@ def main(data: Path, run: Path, parts: list[int]) -> None:
     sentences = sentences_for(data, run)
     teacher = new_teacher()
     teacher.load_state_dict(torch.load(run / "teacher.pt")["network"])
-    teacher.encoder.layers.to(torch.bfloat16)
+    for module in teacher.encoder.modules():
+        if isinstance(module, torch.nn.Linear):
+            module.to(torch.bfloat16)  # once, not on every call
     for part in parts:
         target = run / f"silver-{part:02}.pt"
         if not target.exists():

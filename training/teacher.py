@@ -34,7 +34,15 @@ def main(data: Path, run: Path) -> None:
         lessons += rng.sample(blocks, len(blocks))
     run.mkdir(parents=True, exist_ok=True)
     dev = read_rows(data, "ewt-dev")
-    fit(new_teacher(), in_steps(lessons, 4), run / "teacher.pt", rates=(1e-4, 1.2e-3), dropout_rate=0.1, dev=dev, checks=6)
+    fit(
+        new_teacher(),
+        in_steps(lessons, 4),
+        run / "teacher.pt",
+        rates=(1e-4, 1.2e-3),
+        dropout_rate=0.1,
+        dev=dev,
+        checks=6,
+    )
 
 
 if __name__ == "__main__":

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,7 +14,7 @@ from threadpoolctl import threadpool_limits
 
 T = TypeVar("T")
 Dense = NDArray[Any]
-Sparse = sparse.csr_array
+Sparse: TypeAlias = sparse.csr_array
 _THREADS = 4  # each holds a dense block
 
 
@@ -46,7 +46,8 @@ def unit_rows(vectors: Dense) -> Dense:
 
 def row_norms(matrix: Sparse) -> Dense:
     squares = in_blocks(matrix.shape[0], 8192, lambda rows: matrix[rows].astype(np.float64).power(2).sum(axis=1))
-    return np.sqrt(np.concatenate(squares))
+    norms: Dense = np.sqrt(np.concatenate(squares))
+    return norms
 
 
 def largest(block: Dense, count: int, floor: float = 0.0) -> Sparse:

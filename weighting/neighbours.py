@@ -61,7 +61,9 @@ def nearest(vectors: Dense, candidates: Dense, groups: Dense, count: int, floor:
     unit = unit_rows(vectors.astype(np.float32, copy=False))
     result = Sparse((len(unit), len(unit)), dtype=np.float32)
     for group in np.unique(groups[candidates]):
-        result += _nearest_among(unit, np.flatnonzero(groups == group), candidates[groups[candidates] == group], count, floor)
+        result += _nearest_among(
+            unit, np.flatnonzero(groups == group), candidates[groups[candidates] == group], count, floor
+        )
     return result
 
 

@@ -62,7 +62,15 @@ def train_fasttext(sentences: Iterable[list[str]], min_count: int) -> Vectors:
 
     # A tenth of the default hash buckets, which alone would take 2.4 GB.
     model = FastText(
-        sg=1, vector_size=300, window=2, negative=15, min_n=3, max_n=6, min_count=min_count, bucket=200_000, workers=os.cpu_count()
+        sg=1,
+        vector_size=300,
+        window=2,
+        negative=15,
+        min_n=3,
+        max_n=6,
+        min_count=min_count,
+        bucket=200_000,
+        workers=os.cpu_count(),
     )
     model.build_vocab(sentences)
     model.train(sentences, total_examples=model.corpus_count, epochs=model.epochs)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import groupby
 from typing import Any
 
 import conllu
@@ -27,7 +28,7 @@ def read(stream: Stream) -> Iterator[Document]:
     title = stream.title
     number = 0
     try:
-        for number, parsed in enumerate(conllu.parse_incr(stream.lines(), _FIELDS), 1):  # type: ignore[arg-type]
+        for number, parsed in enumerate(_parsed(stream), 1):
             if sentences and ("newdoc id" in parsed.metadata or "newdoc" in parsed.metadata):
                 yield imported_document(sentences, title)
                 sentences = []
@@ -36,14 +37,22 @@ def read(stream: Stream) -> Iterator[Document]:
                 sentences.append(_sentence(rows, number))
     except ParseException as error:
         raise BadInput(f"sentence {number + 1} is not valid CoNLL-U ({error})") from error
-    if not any(sentence.frames for sentence in sentences) and title == stream.title:
-        raise BadInput("it has no PropBank columns (a roleset in column 11, then a column for each predicate)")
     yield imported_document(sentences, title)
+
+
+def _parsed(stream: Stream) -> Iterator[conllu.TokenList]:
+    for blank, lines in groupby(stream.lines(), str.isspace):
+        if not blank:
+            yield from conllu.parse("".join(lines), _FIELDS)
 
 
 def _sentence(rows: list[Any], number: int) -> Sentence:
     if any("misc" not in row for row in rows):
         raise BadInput(f"sentence {number} has a line with fewer than ten tab-separated columns")
+    if any("roleset" not in row and row["upos"] == "VERB" for row in rows):
+        raise BadInput(
+            f"sentence {number} has no PropBank columns (a roleset in column 11, then one for each predicate)"
+        )
     sentence = Sentence([row["form"] for row in rows])
     if all(row["head"] is not None and 0 <= row["head"] <= len(rows) for row in rows):
         sentence.xpos = [row["xpos"] or _PENN.get(row["upos"], "X") for row in rows]

@@ -7,7 +7,9 @@ from collections.abc import Iterable, Mapping
 from afford.store.errors import BadInput
 from afford.store.records import Document
 
-_TEXT_NAMES = frozenset("content contents body sentence paragraph passage article review abstract message comment".split())
+_TEXT_NAMES = frozenset(
+    "content contents body sentence paragraph passage article review abstract message comment".split()
+)
 
 
 def fold(name: str) -> str:
@@ -42,6 +44,8 @@ def no_text_field(names: list[str], wanted: str | None) -> BadInput:
 
 
 def to_document(record: Mapping[str, object], field: str, place: str, title: str) -> Document:
+    if field not in map(fold, record):
+        raise BadInput(f"{place} has no field {field!r}. Give it one, which may be null")
     text: object = None
     metadata = {}
     for name, value in record.items():

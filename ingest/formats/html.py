@@ -16,12 +16,13 @@ _NOT_PROSE = (
     "script, style, noscript, template, svg, math, iframe, nav, menu, aside, footer, body > header, pre, textarea, "
     "select, button, label, dialog, rt, [hidden], [aria-hidden=true i], [role=navigation i], [role=menu i], "
     "[role=banner i], [role=contentinfo i], sup:has(a), .nav, .navbar, .menu, .sidebar, .breadcrumb, .footer, "
-    "#nav, #menu, #sidebar, #footer"
+    ".footnote-backref, #nav, #menu, #sidebar, #footer"
 )
 _INLINE = frozenset(
     "a abbr b bdi bdo big cite code data del dfn em font i img ins kbd mark nobr q s samp small span strong sub sup "
     "time tt u var wbr o:p -comment".split()
 )
+_WRITTEN_REPLACEMENT = re.compile(rb"\xef\xbf\xbd|&#65533;|&#xfffd;", re.IGNORECASE)
 _CONTAINER = re.compile(rb"<(/?)(?:div|span|ul|ol|table|blockquote|section)\b", re.IGNORECASE)
 
 
@@ -31,7 +32,7 @@ def read(stream: Stream) -> Iterator[Document]:
     page = LexborHTMLParser(data, encoding=True)
     title = page.css_first("title")
     text = prose(page)
-    if "\ufffd" in text and not any(mark in data for mark in ("\ufffd".encode(), b"&#")):
+    if "\ufffd" in text and not _WRITTEN_REPLACEMENT.search(data):
         raise BadInput("its bytes are not in the encoding it declares. Save it as UTF-8, or correct its <meta charset>")
     if b"<\0" in data[:2000] and not data.startswith((b"\xff\xfe", b"\xfe\xff")):
         raise BadInput("it is UTF-16 with no byte-order mark. Save it as UTF-8")
@@ -48,7 +49,9 @@ def _check_depth(data: bytes) -> None:
 
 
 def prose(page: LexborHTMLParser) -> str:
-    skipped = {node.mem_id for node in page.css(_NOT_PROSE) if node.tag != "body" and not node.css_first("main, article")}
+    skipped = {
+        node.mem_id for node in page.css(_NOT_PROSE) if node.tag != "body" and not node.css_first("main, article")
+    }
     blocks: list[list[tuple[str, bool]]] = [[]]
     # None marks the end of a block element.
     waiting: list[tuple[LexborNode | None, bool]] = [(page.body, False)]

@@ -56,6 +56,8 @@ def _parse(text: str, number: int) -> Any:
     try:
         return json.loads(text, strict=False)
     except json.JSONDecodeError as error:
-        raise BadInput(f"line {number + error.lineno - 1} is not valid JSON ({error.msg}, column {error.colno})") from error
+        raise BadInput(
+            f"line {number + error.lineno - 1} is not valid JSON ({error.msg}, column {error.colno})"
+        ) from error
     except (RecursionError, ValueError) as error:
         raise BadInput(f"line {number} is over the limit for nesting or for digits in a number") from error

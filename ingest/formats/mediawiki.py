@@ -42,9 +42,11 @@ def read(stream: Stream) -> Iterator[Document]:
                     element.clear()
                 elif event == "end" and name == "page":
                     if element.findtext("{*}ns", "0") == "0" and element.find("{*}redirect") is None:
-                        yield Document(prose(markup), element.findtext("{*}title", ""), {"id": element.findtext("{*}id")})
+                        yield Document(
+                            prose(markup), element.findtext("{*}title", ""), {"id": element.findtext("{*}id")}
+                        )
                     else:
-                        stream.left_out["wiki pages that are not articles"] += 1
+                        yield Document("")  # counted as having no prose
                     markup = ""
                     root.clear()
         parser.close()

@@ -15,7 +15,9 @@ from afford.store.records import Document
 
 def read(stream: Stream) -> Iterator[Document]:
     try:
-        file = pq.ParquetFile(stream.raw if stream.is_plain_file else pa.BufferReader(stream.binary()), pre_buffer=False)
+        file = pq.ParquetFile(
+            stream.raw if stream.is_plain_file else pa.BufferReader(stream.binary()), pre_buffer=False
+        )
         field = text_field(file.schema_arrow.names, stream.options.text_field)
         rows = (row for batch in file.iter_batches(256, use_threads=False) for row in batch.to_pylist())
         for number, row in enumerate(rows, 1):

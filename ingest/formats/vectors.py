@@ -29,7 +29,9 @@ def read_vectors(name: str, wanted: Callable[[int, str], bool]) -> Table:
             words, matrix = _spacy(name)
         else:
             with Source(name, path).stream(ReadOptions(), Counter()) as stream:
-                if stream.head.startswith(_FASTTEXT_MAGIC) or (re.match(rb"\d+ \d+\n", stream.head) and _BINARY.search(stream.head[:4000])):
+                if stream.head.startswith(_FASTTEXT_MAGIC) or (
+                    re.match(rb"\d+ \d+\n", stream.head) and _BINARY.search(stream.head[:4000])
+                ):
                     words, matrix = _binary(path, stream.head)
                 else:
                     words, matrix = _text(stream, wanted)

@@ -1,0 +1,4 @@
+FROM python:3.13-slim
+COPY . /source
+RUN pip install --no-cache-dir /source && rm -rf /source
+ENTRYPOINT ["afford"]

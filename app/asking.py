@@ -1,0 +1,125 @@
+"""One question's view of a graph: runs the catalogue, and turns what users type into the graph's own names."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from afford import queries
+from afford.graph_schema.schema import Graph, with_prefix
+from afford.ingest.lemmas import noun_lemma, verb_lemma
+from afford.ingest.pieces import plain
+from afford.store.errors import AffordError, UnknownWord
+
+_ALL = 2**31 - 1
+
+
+class Word(NamedTuple):
+    text: str
+    kind: str
+    uses: int
+
+
+class Roles(NamedTuple):
+    """The roles that `sell|ARG1`, `sell object` or `cut with` stands for."""
+
+    names: list[str]
+    preposition: str
+
+
+def limit(top: int | None) -> int:
+    if top is not None and (not isinstance(top, int) or top < 1):
+        raise AffordError(f"`top` is a whole number above 0, not {top!r}.")
+    return min(top or _ALL, _ALL)
+
+
+def argument_label(label: str) -> str:
+    """arg0, A0 and 0 are all ARG0; loc and AM-LOC are ARGM-LOC."""
+    match = re.fullmatch(r"(?:ARG|A)?([0-6])|(?:ARGM-|AM-)?(?!ARG)([A-Z]{3})", label.strip().upper())
+    if not match:
+        raise AffordError(f"{label!r} is not a PropBank role. Use ARG0 to ARG5, or a modifier such as ARGM-LOC.")
+    return f"ARG{match[1]}" if match[1] else f"ARGM-{match[2]}"
+
+
+def _tidy(text: str) -> str:
+    if not isinstance(text, str):
+        raise AffordError(f"A word is a str, not {type(text).__name__}.")
+    return " ".join(plain(text[:200].encode(errors="replace").decode()).split())
+
+
+def _near(text: str, options: Iterable[str]) -> list[str]:
+    """Close spellings; among equally close ones, the commonest."""
+    from difflib import SequenceMatcher
+
+    matcher = SequenceMatcher(b=text.lower())
+    scores = {}
+    for option in options:
+        matcher.set_seq1(option.lower())
+        if matcher.quick_ratio() >= 0.65 and matcher.ratio() >= 0.6:
+            scores[option] = round(matcher.ratio() + matcher.quick_ratio(), 1)
+    return sorted(scores, key=lambda option: -scores[option])[:5]
+
+
+class Asking:
+    def __init__(self, graph: Graph, about: str) -> None:
+        self.graph = graph
+        self.about: dict[str, Any] = json.loads(about)
+        self.has_evidence: bool = self.about["settings"]["evidence"]
+
+    def rows(self, question: str, **parameters: object) -> list[dict[str, Any]]:
+        return self.graph.run(with_prefix(queries.text(question), self.graph.prefix), parameters)
+
+    def word(self, typed: str) -> Word:
+        text = _tidy(typed)
+        lower = text.lower()
+        exact = self._find(text)
+        if exact and text == lower:
+            return exact
+        lemma = noun_lemma(text)
+        # "Shops" is the plural of a common word before it is a rare name.
+        if exact and not (lemma != lower and (common := self._find(lemma)) and common.uses > 10 * exact.uses):
+            return exact
+        for spelling in dict.fromkeys((lower, lemma, text.title(), text.upper())):
+            if spelling != text and (found := self._find(spelling)):
+                return found
+        options = self.rows("near_words", first=lower[:1], last=lower[-1:], length=len(text)) if text else []
+        raise UnknownWord(typed, _near(text, (row["text"] for row in options)))
+
+    def _find(self, text: str) -> Word | None:
+        return next((Word(*row.values()) for row in self.rows("word", word=text)), None)
+
+    def verb(self, typed: str) -> tuple[str, list[dict[str, Any]]]:
+        """Its lemma and its roles."""
+        if found := self._find_verb(typed):
+            return found
+        raise UnknownWord(typed, _near(_tidy(typed), (row["text"] for row in self.rows("verbs"))))
+
+    def _find_verb(self, typed: str) -> tuple[str, list[dict[str, Any]]] | None:
+        stem, gap, particle = _tidy(typed).lower().replace(" ", "_").partition("_")
+        for lemma in dict.fromkeys((stem + gap + particle, verb_lemma(stem, "VBD") + gap + particle)):
+            if roles := self.rows("verb_roles", verb=lemma):
+                return lemma, roles
+        return None
+
+    def roles(self, typed: str) -> Roles:
+        verb, bar, label = _tidy(typed).rpartition("|")
+        if bar:
+            lemma, known = self.verb(verb)
+            names = [role["name"] for role in known]
+            if (name := f"{lemma}|{argument_label(label)}") not in names:
+                raise UnknownWord(typed, names[:5])
+            return Roles([name], "")
+        words = label.lower().split(" ")
+        if len(words) < 2:
+            raise AffordError(f"{typed!r} is not a role. Write one as 'sell|ARG1', 'sell object' or 'cut with'.")
+        # The verb may have a particle (give up on), and the preposition two words (come out of).
+        split = 2 if len(words) > 2 and self._find_verb(" ".join(words[:2])) else 1
+        _, known = self.verb(" ".join(words[:split]))
+        rest = " ".join(words[split:])
+        if rest not in ("subject", "object"):
+            return Roles([role["name"] for role in known], rest)
+        if not (usual := [role["name"] for role in known if role["usual"] == rest]):
+            raise UnknownWord(typed, [role["name"] for role in known[:5]])
+        return Roles(usual[:1], "")

@@ -1,0 +1,142 @@
+"""The commands and their options."""
+
+from __future__ import annotations
+
+import argparse
+from collections.abc import Callable
+from typing import NoReturn
+
+from afford.cli import making, questions
+from afford.ingest.formats import FORMATS
+
+Run = Callable[[argparse.Namespace], None]
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"{self.prog}: {message} (see {self.prog} --help)\n")
+
+
+class _Version(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
+        from importlib.metadata import version
+
+        print(f"afford {version('afford')}")
+        parser.exit()
+
+
+class _Commands:
+    def __init__(self, parent: argparse.ArgumentParser) -> None:
+        self.group = parent.add_subparsers(required=True, metavar="COMMAND")
+
+    def add(self, name: str, run: Run, summary: str, kb: bool | None = True) -> argparse.ArgumentParser:
+        """`kb` says whether --kb is required; None leaves it out."""
+        command = self.group.add_parser(name, help=summary, description=summary)
+        command.set_defaults(run=run)
+        command.add_argument("--json", action="store_true", help="print data, not tables")
+        if kb is not None:
+            command.add_argument("--kb", metavar="DIR", required=kb, help="the knowledge base's folder")
+        return command
+
+    def question(
+        self, name: str, run: Run, summary: str, *words: str, top: int | None = None
+    ) -> argparse.ArgumentParser:
+        command = self.add(name, run, summary, kb=False)
+        for word in words:
+            command.add_argument(word, metavar=word.upper())
+        command.add_argument("--neo4j", metavar="URI", help="ask this server instead of the folder")
+        command.add_argument("--prefix", help="the label prefix, if the server holds several knowledge bases")
+        if top:
+            command.add_argument(
+                "--top", type=int, metavar="N", default=top, help=f"rows to show (default {top}; 0 for all)"
+            )
+        return command
+
+
+def make_parser() -> argparse.ArgumentParser:
+    parser = _Parser(prog="afford", description="Who does what to whom: from English text to a graph you can ask.")
+    parser.add_argument("--version", action=_Version, nargs=0, help="print the version")
+    commands = _Commands(parser)
+    _add_making(commands)
+    _add_questions(commands)
+    _add_neo4j(_Commands(commands.group.add_parser("neo4j", help="run or load a Neo4j server")))
+    return parser
+
+
+def _add_reading(command: argparse.ArgumentParser) -> None:
+    command.add_argument("--text-field", metavar="NAME", help="the field or column that holds the text")
+    command.add_argument("--encoding", default="utf-8", help="of files with no byte-order mark (default utf-8)")
+    command.add_argument("--input-format", choices=FORMATS, metavar="NAME", help=f"one of {', '.join(FORMATS)}")
+    command.add_argument("--workers", type=int, metavar="N", help="labelling processes (default: one for each core)")
+    command.add_argument("--scheduler", metavar="ADDRESS", help="label on this Dask cluster")
+    command.add_argument("--device", choices=("cpu", "cuda"), default="cpu")
+
+
+def _add_making(commands: _Commands) -> None:
+    build = commands.add("build", making.build, "create or extend a knowledge base; with no input, reweight it")
+    build.add_argument("inputs", nargs="*", metavar="INPUT", help="files, folders, or - for standard input")
+    build.add_argument("--method", choices=("default", "paper"))
+    build.add_argument("--vectors", metavar="FILE", help="word2vec, GloVe or fastText vectors, or a spaCy pipeline")
+    build.add_argument("--min-count", type=int, metavar="N", help="drop rarer words and roles (0: scale to the corpus)")
+    build.add_argument(
+        "--evidence", action=argparse.BooleanOptionalAction, help="put frames and sentences in the graph"
+    )
+    build.add_argument("--relabel", action="store_true", help="label the stored text again with this labeller")
+    _add_reading(build)
+
+    remove = commands.add("remove", making.remove, "take sources out of a knowledge base")
+    remove.add_argument("sources", nargs="+", metavar="SOURCE", help="files, folders, or - for all that was piped in")
+
+    label = commands.add("label", making.label, "print each sentence's frames as JSON Lines", kb=None)
+    label.add_argument("file", nargs="?", default="-", metavar="FILE")
+    label.add_argument("--tokenized", action="store_true", help="one sentence a line, split at spaces")
+    label.add_argument("--format", choices=("afford", "allennlp"), default="afford", help="of the output")
+    _add_reading(label)
+
+    export = commands.question("export", making.export, "write vectors or the graph for other tools")
+    export.add_argument("kind", choices=("npz", "svd", "concat", "csv", "graphml"))
+    export.add_argument("target", metavar="PATH")
+    export.add_argument("words", nargs="*", metavar="WORD", help="for graphml: the words whose neighbourhood to write")
+    export.add_argument("--force", action="store_true", help="overwrite PATH")
+
+
+def _add_questions(commands: _Commands) -> None:
+    mesh = commands.question("mesh", questions.mesh, "the verbs that could join two words", "word1", "word2", top=10)
+    choice = mesh.add_mutually_exclusive_group()
+    choice.add_argument("--roles", nargs=2, metavar=("A1", "A2"), help="each word's role (default ARG0 ARG1)")
+    choice.add_argument("--any-role", action="store_true", help="let each verb choose the roles")
+    mesh.add_argument("--why", action="store_true", help="show the numbers, lenders and sentences behind each verb")
+
+    roles = commands.question("roles", questions.roles, "what a word does, and what is done to it", "word", top=20)
+    roles.add_argument("--everything", action="store_true", help="include ARGM-MOD, -DIS and -NEG")
+    fillers = commands.question(
+        "fillers", questions.fillers, "the words in a role: 'sell|ARG1', 'cut with'", "role", top=20
+    )
+    fillers.add_argument("--everything", action="store_true", help="include pronouns and numbers")
+    commands.question("similar", questions.similar, "the words with the most similar roles", "word", top=10)
+
+    compare = commands.question("compare", questions.compare, "shared and distinguishing roles", "word1", top=10)
+    compare.add_argument("word2", nargs="?", metavar="WORD2")
+    compare.add_argument("--against", metavar="DIR", help="compare WORD1 with itself in this knowledge base")
+    plausible = commands.question("plausible", questions.plausible, "score an event", "subject", "verb")
+    plausible.add_argument("object", nargs="?", metavar="OBJECT")
+    commands.question("examples", questions.examples, "sentences in which a word fills a role", "word", "role", top=10)
+
+    cypher = commands.question("cypher", questions.cypher, "run a Cypher query that reads", "query")
+    cypher.add_argument(
+        "--param", action="append", default=[], metavar="NAME=TEXT", help="or NAME:=JSON, for a number or list"
+    )
+    info = commands.question("info", questions.info, "totals and settings")
+    info.add_argument("--sources", action="store_true", help="list the source files instead")
+
+
+def _add_neo4j(commands: _Commands) -> None:
+    up = commands.add("up", making.neo4j_up, "start a local server that holds the knowledge base")
+    up.add_argument("--bolt-port", type=int, metavar="N", help="default 7687")
+    up.add_argument("--http-port", type=int, metavar="N", help="default 7474")
+    load = commands.add("load", making.neo4j_load, "load the knowledge base into your own server")
+    load.add_argument("--neo4j", metavar="URI", help="default: NEO4J_URI")
+    load.add_argument("--prefix", default="", help="put this before each label")
+    load.add_argument("--replace", action="store_true", help="replace another knowledge base")
+    commands.add("status", making.neo4j_status, "list the servers that `up` made", kb=False)
+    commands.add("down", making.neo4j_down, "stop those servers; their data is kept", kb=False)

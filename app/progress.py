@@ -1,0 +1,39 @@
+"""Progress bars on standard error, and the time that each stage took."""
+
+from __future__ import annotations
+
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+
+class Progress:
+    def __init__(self, shown: bool) -> None:
+        self._shown = shown
+        self.seconds: dict[str, float] = {}
+
+    @contextmanager
+    def stage(self, name: str, total: int | None = None, unit: str = " rows") -> Iterator[Callable[[int], object]]:
+        """Yields a function to call with each amount done."""
+        from tqdm import tqdm
+
+        started = time.monotonic()
+        terminal = sys.stderr is not None and sys.stderr.isatty()
+        # A log gets a line every half minute, and so none from a short run.
+        delay, interval = (0, 0.2) if terminal else (30, 30)
+        with tqdm(
+            desc=name,
+            total=total or None,
+            unit=unit,
+            unit_scale=True,
+            disable=not self._shown,
+            delay=delay,
+            mininterval=interval,
+            maxinterval=60,
+            smoothing=0.05,
+            leave=not terminal,
+            bar_format="{desc}…" if total is None else None,
+        ) as bar:
+            yield bar.update
+        self.seconds[name] = round(time.monotonic() - started, 2)

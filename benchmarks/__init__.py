@@ -1,0 +1,1 @@
+"""The commands behind every published figure. Not installed; see docs/benchmarks.md."""

@@ -1,0 +1,1 @@
+"""The graph's schema, and loading and connecting to Neo4j and the embedded engine."""

@@ -1,0 +1,97 @@
+"""The rows of each node and relationship, from a build's tables. Every loader and export reads these."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable, Iterator
+from dataclasses import asdict
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from afford.graph_schema import schema
+from afford.graph_schema.schema import Node, Relationship
+from afford.store.manifest import Manifest
+from afford.store.observations import observations
+from afford.store.tables import Tables, rows_among
+
+Element = Node | Relationship
+_TYPES = {str: pa.string(), int: pa.int64(), float: pa.float64(), bool: pa.bool_()}
+
+
+def columns(element: Element) -> dict[str, type]:
+    """A relationship's rows begin with the keys of its two ends."""
+    if isinstance(element, Node):
+        return element.properties
+    ends = {"start": element.start, "end": element.end}
+    return {name: node.properties[node.key] for name, node in ends.items()} | element.properties
+
+
+def arrow_schema(element: Element) -> pa.Schema:
+    return pa.schema({name: _TYPES[kind] for name, kind in columns(element).items()})
+
+
+def build_row(manifest: Manifest, prefix: str = "") -> dict[str, object]:
+    about = json.dumps(asdict(manifest))
+    return {"prefix": prefix, "kb": manifest.kb, "build": manifest.build, "complete": True, "about": about}
+
+
+def estimate_rows(tables: Tables, manifest: Manifest) -> int:
+    """For progress bars."""
+    rows = sum(tables.count(name) for name in ("words", "roles", "roles", "weights", "neighbours"))
+    if manifest.settings.evidence:
+        rows += 2 * tables.count("sentences") + 2 * tables.count("frames") + manifest.totals["observations"]
+    return rows
+
+
+def contents(tables: Tables, manifest: Manifest) -> Iterator[tuple[Element, Iterator[pa.Table]]]:
+    """Nodes first, and always in the same order."""
+
+    def stored(name: str, *names: str) -> Callable[[], Iterator[pa.Table]]:
+        return lambda: (part.select(names) for part in tables.parts(name, list(names)))
+
+    def predicates() -> Iterator[pa.Table]:
+        yield pa.table({"lemma": pc.unique(tables.read("roles", ["predicate"])["predicate"])})
+
+    def documents() -> Iterator[pa.Table]:
+        listed = tables.read("documents", ["id", "title", "source"])
+        yield listed.take(pc.index_in(pc.unique(listed["id"]), listed["id"]))
+
+    def observed(*names: str) -> Callable[[], Iterator[pa.Table]]:
+        """Only frames with a word that the graph holds."""
+
+        def parts() -> Iterator[pa.Table]:
+            words = tables.read("words", ["text"])["text"]
+            for part in observations(tables, manifest.settings.method):
+                rows = rows_among(part, "word", words)
+                rows = rows.append_column("role", pc.binary_join_element_wise(rows["predicate"], rows["label"], "|"))
+                yield (
+                    rows.group_by(list(names), use_threads=False)
+                    .aggregate([])
+                    .sort_by([(name, "ascending") for name in names])
+                )
+
+        return parts
+
+    sources = {
+        schema.WORD.name: stored("words", *schema.WORD.properties),
+        schema.ROLE.name: stored("roles", *schema.ROLE.properties),
+        schema.PREDICATE.name: predicates,
+        schema.FILLS.name: stored("weights", "word", "role", *schema.FILLS.properties),
+        schema.ROLE_OF.name: stored("roles", "name", "predicate"),
+        schema.SIMILAR_TO.name: stored("neighbours", "word", "neighbour", *schema.SIMILAR_TO.properties),
+    }
+    if manifest.settings.evidence:
+        sources |= {
+            schema.DOCUMENT.name: documents,
+            schema.SENTENCE.name: stored("sentences", "id", "text"),
+            schema.FRAME.name: observed("id", "predicate", "negated"),
+            schema.ARGUMENT.name: observed("id", "word", *schema.ARGUMENT.properties),
+            schema.IN_SENTENCE.name: observed("id", "sentence"),
+            schema.IN_DOCUMENT.name: stored("sentences", "id", "document"),
+        }
+    elements: tuple[Element, ...] = (*schema.NODES, *schema.RELATIONSHIPS)
+    for element in elements:
+        names = list(columns(element))
+        parts = sources[element.name]() if element.name in sources else iter(())
+        yield element, (part.rename_columns(names) for part in parts if len(part))

@@ -1,0 +1,126 @@
+"""The embedded engine, Ladybug. Its file is an index: written once, then only read, and remade when it is not right."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from decimal import Decimal
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import ladybug
+
+from afford.store.errors import AffordError
+from afford.store.files import replacing, write_atomically
+from afford.store.manifest import Manifest
+
+if TYPE_CHECKING:
+    from afford.store.tables import Tables
+
+GRAPH, STAMP = "graph.lbug", "graph.json"
+_LAYOUT = 1  # raise this when the schema changes, and stored graphs are remade
+_GIB = 1 << 30
+
+
+def open_database(path: Path, *, read_only: bool) -> ladybug.Database:
+    # Left alone, the engine takes 80% of memory and maps 8 TB.
+    return ladybug.Database(path, read_only=read_only, buffer_pool_size=3 * _GIB, max_db_size=512 * _GIB)
+
+
+def create(tables: Tables, manifest: Manifest, advance: Callable[[int], object] = lambda rows: None) -> None:
+    from afford.graph_schema.embedded_loading import load
+
+    with replacing(tables.folder / GRAPH) as partial:
+        load(partial, tables, manifest, advance)
+    _write_stamp(tables.folder, _digest(tables.folder))
+
+
+def _digest(folder: Path) -> str:
+    with (folder / GRAPH).open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def _stamp(folder: Path, digest: str) -> dict[str, object]:
+    status = (folder / GRAPH).stat()
+    return {"engine": [ladybug.__version__, _LAYOUT], "file": [status.st_size, status.st_mtime_ns], "sha256": digest}
+
+
+def _write_stamp(folder: Path, digest: str) -> None:
+    write_atomically(folder / STAMP, json.dumps(_stamp(folder, digest)).encode())
+
+
+def _is_sound(folder: Path, thorough: bool = False) -> bool:
+    """The engine can crash or answer wrongly from a damaged file, so a file that was touched is checksummed."""
+    try:
+        saved = json.loads((folder / STAMP).read_bytes())
+        now = _stamp(folder, saved["sha256"])
+        if saved == now and not thorough:
+            return True
+        if saved["engine"] != now["engine"] or saved["sha256"] != _digest(folder):
+            return False
+    except (OSError, ValueError, KeyError, TypeError):
+        return False
+    with suppress(OSError):  # a read-only copy is checked each time
+        _write_stamp(folder, saved["sha256"])
+    return True
+
+
+def _remake(folder: Path, manifest: Manifest) -> None:
+    import logging
+
+    from filelock import FileLock
+
+    from afford.store.tables import Tables
+
+    Tables(folder).count("words")  # fails clearly if the whole folder has gone
+    with FileLock(folder / ".graph.lock"):
+        if not _is_sound(folder, thorough=True):
+            logging.getLogger("afford").warning("The graph file is missing, damaged or outdated. Rebuilding it.")
+            for leftover in (*folder.glob(f".{GRAPH}*"), *folder.glob(f"{GRAPH}.*")):
+                leftover.unlink()
+            create(Tables(folder), manifest)
+
+
+class EmbeddedGraph:
+    prefix = ""
+
+    def __init__(self, folder: Path, manifest: Manifest) -> None:
+        if not _is_sound(folder):
+            _remake(folder, manifest)
+        try:
+            self._database = open_database(folder / GRAPH, read_only=True)
+        except RuntimeError:
+            _remake(folder, manifest)
+            self._database = open_database(folder / GRAPH, read_only=True)
+        self._local = threading.local()
+
+    def run(self, query: str, parameters: dict[str, Any]) -> list[dict[str, Any]]:
+        if not hasattr(self._local, "connection"):
+            self._local.connection = ladybug.Connection(self._database)
+        try:
+            result = self._local.connection.execute(query, parameters)
+            last = result[-1] if isinstance(result, list) else result
+            names = last.get_column_names()
+            return [dict(zip(names, map(_plain, row), strict=True)) for row in last.get_all()]
+        except (RuntimeError, TypeError, UnicodeError) as error:
+            raise AffordError(f"Cypher failed: {' '.join(str(error).replace('^', '').split())}") from error
+
+    def close(self) -> None:
+        self._database.close()
+
+
+def _plain(value: Any) -> Any:
+    """As Neo4j would give it: whole numbers as int, and nodes as their properties."""
+    if isinstance(value, Decimal):
+        return int(value) if value == value.to_integral_value() else float(value)
+    if isinstance(value, list):
+        return [_plain(item) for item in value]
+    if not isinstance(value, dict):
+        return value
+    if "_NODES" in value:
+        return _plain(value["_NODES"])
+    element = "_LABEL" in value
+    return {name: _plain(item) for name, item in value.items() if not element or (name[0] != "_" and item is not None)}

@@ -1,0 +1,92 @@
+"""The rows that questions return. `--json` prints the same fields."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Mesh:
+    predicate: str
+    score: float  # the product of the two weights
+    together: int | None  # frames that hold both words in these roles; None without the evidence layer
+    role1: str
+    role2: str
+
+
+@dataclass(frozen=True)
+class RoleOfWord:
+    role: str
+    count: int
+    ppmi: float
+    weight: float
+    usual: str  # subject, object or a preposition; empty for a bare modifier
+
+
+@dataclass(frozen=True)
+class Filler:
+    word: str
+    count: int
+    ppmi: float
+    weight: float
+    role: str
+
+
+@dataclass(frozen=True)
+class Example:
+    sentence: str
+    title: str
+    source: str
+
+
+@dataclass(frozen=True)
+class Lender:
+    word: str
+    cosine: float
+    count: int  # in the role that it lent
+
+
+@dataclass(frozen=True)
+class Side(RoleOfWord):
+    """One word's half of a mesh."""
+
+    word: str
+    lenders: list[Lender]  # of an edge that was never observed
+    examples: list[Example]
+
+
+@dataclass(frozen=True)
+class ExplainedMesh(Mesh):
+    first: Side
+    second: Side
+    examples: list[Example]  # with both words
+
+
+@dataclass(frozen=True)
+class Similar:
+    word: str
+    score: float
+    shared: list[str]  # the roles that do most to explain the score
+
+
+@dataclass(frozen=True)
+class Comparison:
+    group: str  # "shared", or the side that the role sets apart: "first" or "second"
+    role: str
+    first: float  # weights between words; counts between corpora
+    second: float
+    score: float
+
+
+@dataclass(frozen=True)
+class Info:
+    documents: int
+    sentences: int
+    frames: int
+    words: int
+    roles: int
+    edges: int
+    observations: int
+    settings: dict[str, object]
+    labeller: str
+    build: str
