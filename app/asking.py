@@ -90,6 +90,12 @@ class Asking:
     def _find(self, text: str) -> Word | None:
         return next((Word(*row.values()) for row in self.rows("word", word=text)), None)
 
+    def edges(self, question: str, word: str, **parameters: object) -> list[dict[str, Any]]:
+        """A word's edges, each with the word's own preposition where it has one: cut *with* a knife."""
+        own = {row["role"]: row["preposition"] for row in self.rows("prepositions", word=word) if row["usual"]}
+        rows = self.rows(question, word=word, **parameters)
+        return [row | {"usual": own.get(row["role"], row["usual"])} for row in rows]
+
     def verb(self, typed: str) -> tuple[str, list[dict[str, Any]]]:
         """Its lemma and its roles."""
         if found := self._find_verb(typed):

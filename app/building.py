@@ -182,7 +182,7 @@ class _Change:
         if current is None or not same or reweight or self._relabelled:
             current = self._make_build()
         # A shard is kept while a source that has not been read to its end may still need it.
-        settled = listing.finished | {""}
+        settled = listing.finished | ({""} if self._relabelled else set())  # relabelled text has no source
         self._pending.discard(
             lambda shard: (
                 {key.source for key in shard.passages} <= settled

@@ -69,25 +69,29 @@ class KnowledgeBase:
     def roles(self, word: str, top: int | None = None, *, everything: bool = False) -> list[RoleOfWord]:
         """A word's roles by weight. `everything` adds ARGM-MOD, -DIS and -NEG."""
         ask = self._connection.asking()
-        rows = ask.rows("roles", word=ask.word(word).text, everything=bool(everything), top=limit(top))
+        rows = ask.edges("roles", ask.word(word).text, everything=bool(everything), top=limit(top))
         return [RoleOfWord(**row) for row in rows]
 
     def fillers(self, role: str, top: int | None = None, *, everything: bool = False) -> list[Filler]:
         """The words that fill "sell|ARG1", "sell object" or "cut with". `everything` adds pronouns and numbers."""
         ask = self._connection.asking()
         names, preposition = ask.roles(role)
-        rows = ask.rows("fillers", roles=names, preposition=preposition, everything=bool(everything), top=limit(top))
-        return [Filler(**row) for row in rows]
+        question, options = ("fillers_after", {"preposition": preposition}) if preposition else ("fillers", {})
+        rows = [
+            Filler(**row)
+            for name in names
+            for row in ask.rows(question, role=name, everything=bool(everything), top=limit(top), **options)
+        ]
+        return sorted(rows, key=lambda row: -row.score)[:top]
 
     def similar(self, word: str, top: int | None = 10) -> list[Similar]:
         """Up to 20 words with the most similar roles."""
         ask = self._connection.asking()
         text = ask.word(word).text
         rows = ask.rows("similar", word=text, top=limit(top))
-        shared = ask.rows("shared_roles", word=text, others=[row["word"] for row in rows]) if rows else []
-        return [
-            Similar(**row, shared=[link["role"] for link in shared if link["word"] == row["word"]][:3]) for row in rows
-        ]
+        for row in rows:
+            row["shared"] = [link["role"] for link in ask.rows("shared_roles", word1=text, word2=row["word"], top=3)]
+        return [Similar(**row) for row in rows]
 
     def similarity(self, word1: str, word2: str) -> float:
         """The cosine of two words' role vectors, from 0 to 1."""
@@ -121,8 +125,10 @@ class KnowledgeBase:
         ask = self._connection.asking()
         text = ask.word(word).text
         names, preposition = ask.roles(role)
-        rows = ask.rows("fit", word=text, roles=names)
-        return float(sum(row["weight"] for row in rows if preposition in ("", row["usual"])))
+        if preposition:
+            seen = {row["role"] for row in ask.rows("prepositions", word=text) if row["preposition"] == preposition}
+            names = [name for name in names if name in seen]
+        return float(sum(row["weight"] for name in names for row in ask.rows("fit", word=text, role=name)))
 
     def plausibility(self, subject: str, verb: str, obj: str | None = None) -> float:
         """The subject's fit; with an object, the geometric mean of both fits. Higher is more plausible."""

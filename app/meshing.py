@@ -22,12 +22,13 @@ def mesh(
     else:
         arg1, arg2 = map(argument_label, roles or ("ARG0", "ARG1"))
         rows = ask.rows("mesh", word1=first.text, word2=second.text, arg1=arg1, arg2=arg2, top=limit(top))
-    if not rows or not ask.has_evidence:
-        return [Mesh(together=None, **row) for row in rows]
+    observed = [row for row in rows if row.pop("observed")]
+    if not observed or not ask.has_evidence:
+        return [Mesh(together=0 if ask.has_evidence else None, **row) for row in rows]
     (rare, rare_role), (common, common_role) = sorted(
         [(first, "role1"), (second, "role2")], key=lambda side: side[0].uses
     )
-    counted = ask.rows("together", word1=rare.text, word2=common.text, roles1=[row[rare_role] for row in rows])
+    counted = ask.rows("together", word1=rare.text, word2=common.text, roles1=[row[rare_role] for row in observed])
     frames = {(row["role1"], row["role2"]): row["frames"] for row in counted}
     return [Mesh(together=frames.get((row[rare_role], row[common_role]), 0), **row) for row in rows]
 
@@ -43,7 +44,7 @@ def explain(ask: Asking, first: Word, second: Word, row: Mesh) -> ExplainedMesh:
 
 
 def _side(ask: Asking, word: str, role: str) -> Side:
-    (edge,) = ask.rows("fit", word=word, roles=[role])
+    (edge,) = ask.edges("fit", word, role=role)
     lenders, examples = [], []
     if not edge["count"]:
         lenders = [Lender(**row) for row in ask.rows("lenders", word=word, role=role, top=_SHOWN)]

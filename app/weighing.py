@@ -11,15 +11,15 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from afford.ingest.counting import Tallies, add_up, commonest, describe_roles, tally
+from afford.ingest.counting import Tallies, add_up, commonest, describe_prepositions, describe_roles, tally
 from afford.ingest.lemmas import word_list
 from afford.store.errors import AffordError
 from afford.store.manifest import Settings
 from afford.store.observations import observations
 from afford.store.tables import Tables, rows_among
 from afford.weighting import paper, shrinkage
-from afford.weighting.arrays import Dense, Sparse, entry_rows, row_norms, with_data
-from afford.weighting.neighbours import check_vectors_discriminate, nearest, nearest_by_roles, neighbours, strongest
+from afford.weighting.arrays import Dense, Sparse, entry_rows, row_norms, strongest, with_data
+from afford.weighting.neighbours import check_vectors_discriminate, nearest, nearest_by_roles, neighbours
 from afford.weighting.ppmi import ppmi
 from afford.weighting.vectors import Vectors, shipped_vectors, train_fasttext
 
@@ -37,7 +37,7 @@ class Counts:
     words: pa.Table
     roles: pa.Table
     matrix: Sparse
-    prepositions: pa.Array  # the commonest for each stored entry
+    prepositions: pa.Table
 
     def with_words(self, texts: list[str]) -> Counts:
         extra = pa.table({"text": texts, "kind": ["other"] * len(texts), "count": [0] * len(texts)}, self.words.schema)
@@ -98,7 +98,7 @@ def frequent_counts(tallies: Tallies, least: int, brown_only: bool) -> Counts:
     pairs = rows_among(rows_among(tallies.pairs, "word", words["word"]), "role", roles["name"])
     if not len(pairs):
         raise AffordError(f"The corpus is too small: no word and role both occur {least:,} times. Lower --min-count.")
-    pairs = commonest(pairs, ["word", "role"], "preposition")
+    prepositions, pairs = describe_prepositions(pairs), add_up(pairs, ["word", "role"])
     totals = add_up(pairs, ["word"]).sort_by("word")
     kinds = words["kind"].take(pc.index_in(totals["word"], words["word"]))
     words = pa.table({"text": totals["word"], "kind": kinds, "count": totals["count"]})
@@ -108,7 +108,7 @@ def frequent_counts(tallies: Tallies, least: int, brown_only: bool) -> Counts:
         pc.index_in(pairs["role"], roles["name"]).to_numpy(),
     )
     matrix = Sparse((pairs["count"].to_numpy(), places), shape=(len(words), len(roles)))
-    return Counts(words, roles, matrix, pairs["preposition"].combine_chunks())
+    return Counts(words, roles, matrix, prepositions)
 
 
 @dataclass
@@ -168,6 +168,7 @@ def write_weighted(tables: Tables, weighted: Weighted) -> dict[str, int]:
     kept = (norms > 0) | (counts.words["count"].to_numpy() > 0)
     tables.write("words", [counts.words.append_column("norm", pa.array(norms.round(DECIMALS))).filter(kept)])
     tables.write("roles", [counts.roles])
+    tables.write("prepositions", [counts.prepositions])
     vectors = pa.FixedSizeListArray.from_arrays(weighted.vectors.ravel(), weighted.vectors.shape[1])
     tables.write("vectors", [pa.table({"word": texts, "vector": vectors}).filter(kept & weighted.vectors.any(axis=1))])
 
@@ -187,20 +188,16 @@ def _edges(weighted: Weighted) -> Iterator[pa.Table]:
     """Every pair that has a weight or a count."""
     counts, pmi = weighted.counts, weighted.counts.ppmi()
     words, roles = counts.words["text"].combine_chunks(), counts.roles["name"].combine_chunks()
-    numbered = with_data(counts.matrix, np.arange(1, counts.matrix.nnz + 1))
-    prepositions = pa.concat_arrays([pa.array([""]), counts.prepositions])
-    prepositions = pc.if_else(pc.equal(prepositions, ""), None, prepositions)
-    seen = np.concatenate([[0], counts.matrix.data])
     for start in range(0, len(words), 4096):
         block = slice(start, start + 4096)
-        # As complex numbers, one sum aligns the weights with the entries that they were observed in.
-        both = (weighted.weights[block] + 1j * numbered[block]).sorted_indices()
-        rows, entries = entry_rows(both), both.data.imag.astype(np.int64)
+        # As complex numbers, one sum aligns the weights with the counts.
+        both = (weighted.weights[block] + 1j * counts.matrix[block]).sorted_indices()
+        rows, seen = entry_rows(both), both.data.imag.astype(np.int64)
         scores = np.zeros(both.nnz)
-        scores[entries > 0] = _at(pmi[block], rows[entries > 0], both.indices[entries > 0])
+        scores[seen > 0] = _at(pmi[block], rows[seen > 0], both.indices[seen > 0])
         yield pa.table(
-            {"word": words.take(rows + start), "role": roles.take(both.indices), "count": seen[entries]}
-            | {"ppmi": _rounded(scores), "weight": _rounded(both.data.real), "preposition": prepositions.take(entries)}
+            {"word": words.take(rows + start), "role": roles.take(both.indices), "count": seen}
+            | {"ppmi": _rounded(scores), "weight": _rounded(both.data.real)}
         )
 
 

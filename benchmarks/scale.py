@@ -19,7 +19,7 @@ import pyarrow as pa
 
 from afford.graph_schema import embedded
 from afford.store.manifest import Manifest, Settings
-from afford.store.tables import Tables
+from afford.store.tables import SCHEMAS, Tables
 from afford.weighing import Counts, by_paper, by_shrinkage, write_weighted
 from afford.weighting import paper
 from afford.weighting.arrays import Sparse
@@ -91,8 +91,9 @@ def synthetic() -> tuple[Counts, Vectors]:
     role_table |= {"usual": [""] * ROLES, "count": matrix.sum(axis=0)} | dict.fromkeys(
         ("subject_share", "sole_share", "object_share"), np.zeros(ROLES)
     )
+    prepositions = SCHEMAS["prepositions"].empty_table()
     word_table = pa.table({"text": names, "kind": ["noun"] * WORDS, "count": matrix.sum(axis=1)})
-    return Counts(word_table, pa.table(role_table), matrix, pa.repeat("", matrix.nnz)), Vectors.of(names, vectors)
+    return Counts(word_table, pa.table(role_table), matrix, prepositions), Vectors.of(names, vectors)
 
 
 def gensim_seconds(counts: Counts, vectors: Vectors) -> float:
@@ -124,9 +125,7 @@ def stage(name: str, folder: Path) -> None:
         embedded.create(tables, Manifest("0", "0", "", Settings(evidence=False), {}))
         detail = f"{tables.count('weights'):,} edges, {(folder / embedded.GRAPH).stat().st_size / 1e9:.1f} GB on disk"
     else:
-        weighted = (
-            by_paper(counts, vectors) if name == "paper" else by_shrinkage(counts, vectors, Shrinkage(inferred=220))
-        )
+        weighted = by_paper(counts, vectors) if name == "paper" else by_shrinkage(counts, vectors, Shrinkage())
         detail = f"weights alone {time.perf_counter() - started:.0f} s, {weighted.weights.nnz:,} of them"
         if name == "default":
             write_weighted(tables, weighted)

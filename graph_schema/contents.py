@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 from collections.abc import Callable, Iterator
 from dataclasses import asdict
+from operator import methodcaller
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -38,7 +39,7 @@ def build_row(manifest: Manifest, prefix: str = "") -> dict[str, object]:
 
 def estimate_rows(tables: Tables, manifest: Manifest) -> int:
     """For progress bars."""
-    rows = sum(tables.count(name) for name in ("words", "roles", "roles", "weights", "neighbours"))
+    rows = sum(tables.count(name) for name in ("words", "roles", "roles", "weights", "prepositions", "neighbours"))
     if manifest.settings.evidence:
         rows += 2 * tables.count("sentences") + 2 * tables.count("frames") + manifest.totals["observations"]
     return rows
@@ -78,6 +79,7 @@ def contents(tables: Tables, manifest: Manifest) -> Iterator[tuple[Element, Iter
         schema.ROLE.name: stored("roles", *schema.ROLE.properties),
         schema.PREDICATE.name: predicates,
         schema.FILLS.name: stored("weights", "word", "role", *schema.FILLS.properties),
+        schema.FILLS_AFTER.name: stored("prepositions", "word", "role", *schema.FILLS_AFTER.properties),
         schema.ROLE_OF.name: stored("roles", "name", "predicate"),
         schema.SIMILAR_TO.name: stored("neighbours", "word", "neighbour", *schema.SIMILAR_TO.properties),
     }
@@ -94,4 +96,4 @@ def contents(tables: Tables, manifest: Manifest) -> Iterator[tuple[Element, Iter
     for element in elements:
         names = list(columns(element))
         parts = sources[element.name]() if element.name in sources else iter(())
-        yield element, (part.rename_columns(names) for part in parts if len(part))
+        yield element, map(methodcaller("rename_columns", names), filter(len, parts))

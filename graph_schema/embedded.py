@@ -26,8 +26,9 @@ _GIB = 1 << 30
 
 
 def open_database(path: Path, *, read_only: bool) -> ladybug.Database:
-    # Left alone, the engine takes 80% of memory and maps 8 TB.
-    return ladybug.Database(path, read_only=read_only, buffer_pool_size=3 * _GIB, max_db_size=512 * _GIB)
+    # Left alone, the engine takes 80% of memory and maps 8 TB. The file is far smaller than 64 times its tables.
+    room = max(4 * _GIB, 64 * sum(table.stat().st_size for table in path.parent.glob("*.parquet")))
+    return ladybug.Database(path, read_only=read_only, buffer_pool_size=3 * _GIB, max_db_size=1 << room.bit_length())
 
 
 def create(tables: Tables, manifest: Manifest, advance: Callable[[int], object] = lambda rows: None) -> None:
@@ -77,10 +78,11 @@ def _remake(folder: Path, manifest: Manifest) -> None:
 
     Tables(folder).count("words")  # fails clearly if the whole folder has gone
     with FileLock(folder / ".graph.lock"):
+        # Such as the log of a failed CHECKPOINT, which stops the file from opening.
+        for leftover in (*folder.glob(f".{GRAPH}*"), *folder.glob(f"{GRAPH}.*")):
+            leftover.unlink()
         if not _is_sound(folder, thorough=True):
             logging.getLogger("afford").warning("The graph file is missing, damaged or outdated. Rebuilding it.")
-            for leftover in (*folder.glob(f".{GRAPH}*"), *folder.glob(f"{GRAPH}.*")):
-                leftover.unlink()
             create(Tables(folder), manifest)
 
 
@@ -94,7 +96,10 @@ class EmbeddedGraph:
             self._database = open_database(folder / GRAPH, read_only=True)
         except RuntimeError:
             _remake(folder, manifest)
-            self._database = open_database(folder / GRAPH, read_only=True)
+            try:
+                self._database = open_database(folder / GRAPH, read_only=True)
+            except RuntimeError as error:
+                raise AffordError(f"Could not open {folder / GRAPH}: {error}") from error
         self._local = threading.local()
 
     def run(self, query: str, parameters: dict[str, Any]) -> list[dict[str, Any]]:

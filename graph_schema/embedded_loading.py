@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+import glob
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import ladybug
@@ -13,28 +14,40 @@ from afford.graph_schema.contents import Element, arrow_schema, build_row, conte
 from afford.graph_schema.embedded import open_database
 from afford.store.errors import AffordError
 from afford.store.manifest import Manifest
-from afford.store.tables import Tables, regrouped
+from afford.store.tables import Tables, write_parquet
 
 _TYPES = {str: "STRING", int: "INT64", float: "DOUBLE", bool: "BOOLEAN"}
-_ROWS_A_COPY = 5_000_000  # a copy must fit in the buffer pool
+# A copy must fit in the buffer pool. Each further copy rewrites the table, so there should be few.
+_ROWS_A_COPY = 17_000_000
 
 
 def load(path: Path, tables: Tables, manifest: Manifest, advance: Callable[[int], object]) -> None:
+    staged = path.with_suffix(".parquet")
+    marker = pa.Table.from_pylist([build_row(manifest)], arrow_schema(schema.BUILD))
     try:
         with open_database(path, read_only=False) as database, ladybug.Connection(database) as connection:
-
-            def copy(element: Element, parts: Iterable[pa.Table]) -> None:
+            for element, parts in [*contents(tables, manifest), (schema.BUILD, iter([marker]))]:
                 connection.execute(_definition(element))
-                for rows in regrouped(parts, _ROWS_A_COPY):
-                    connection.execute(f"COPY {element.name} FROM $rows", {"rows": rows})
-                    advance(len(rows))
-
-            for element, parts in contents(tables, manifest):
-                copy(element, parts)
-            copy(schema.BUILD, [pa.Table.from_pylist([build_row(manifest)], arrow_schema(schema.BUILD))])
-            connection.execute("CHECKPOINT")
+                while rows := write_parquet(staged, arrow_schema(element), _next_copy(parts)):
+                    connection.execute(f"COPY {element.name} FROM {_file_literal(staged)}")
+                    advance(rows)
     except RuntimeError as error:
         raise AffordError(f"Could not write the graph in {path.parent}: {' '.join(str(error).split())}") from error
+    finally:
+        staged.unlink(missing_ok=True)
+
+
+def _next_copy(parts: Iterator[pa.Table]) -> Iterator[pa.Table]:
+    rows = 0
+    while rows < _ROWS_A_COPY and (part := next(parts, None)) is not None:
+        rows += len(part)
+        yield part
+
+
+def _file_literal(path: Path) -> str:
+    """COPY takes a pattern, in a string literal."""
+    pattern = glob.escape(path.absolute().as_posix())
+    return "'" + pattern.replace("\\", "\\\\").replace("'", "\\'") + "'"
 
 
 def _definition(element: Element) -> str:

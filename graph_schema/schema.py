@@ -29,6 +29,7 @@ ROLE = Node(
     "Role",
     {
         "name": str,
+        "predicate": str,
         "arg": str,
         "usual": str,
         "count": int,
@@ -46,13 +47,14 @@ NODES = (WORD, ROLE, PREDICATE, DOCUMENT, SENTENCE, FRAME)
 # One for each knowledge base in a database. `about` is its manifest, as JSON.
 BUILD = Node("AffordBuild", {"prefix": str, "kb": str, "build": str, "complete": bool, "about": str})
 
-FILLS = Relationship("FILLS", WORD, ROLE, {"count": int, "ppmi": float, "weight": float, "preposition": str})
+FILLS = Relationship("FILLS", WORD, ROLE, {"count": int, "ppmi": float, "weight": float})
+FILLS_AFTER = Relationship("FILLS_AFTER", WORD, ROLE, {"preposition": str, "count": int, "usual": bool})
 ROLE_OF = Relationship("ROLE_OF", ROLE, PREDICATE, {})
 SIMILAR_TO = Relationship("SIMILAR_TO", WORD, WORD, {"basis": str, "cosine": float, "share": float})
 ARGUMENT = Relationship("ARGUMENT", FRAME, WORD, {"label": str, "preposition": str, "role": str})
 IN_SENTENCE = Relationship("IN_SENTENCE", FRAME, SENTENCE, {})
 IN_DOCUMENT = Relationship("IN_DOCUMENT", SENTENCE, DOCUMENT, {})
-RELATIONSHIPS = (FILLS, ROLE_OF, SIMILAR_TO, ARGUMENT, IN_SENTENCE, IN_DOCUMENT)
+RELATIONSHIPS = (FILLS, FILLS_AFTER, ROLE_OF, SIMILAR_TO, ARGUMENT, IN_SENTENCE, IN_DOCUMENT)
 
 # On Neo4j, all that we write has this property, and we change nothing that lacks it.
 OURS = "afford"

@@ -63,6 +63,12 @@ def _configure(server: Server) -> None:
         "internal.dbms.cypher_ip_blocklist": "0.0.0.0/0,::/0",
         "dbms.usage_report.enabled": "false",
         "client.allow_telemetry": "false",
+        # The default lets Browser load analytics, a news feed and fonts before it has read the setting above.
+        "dbms.security.http_static_content_security_policy_header": (
+            "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; font-src 'self' data:; "
+            "base-uri 'none'; object-src 'none'; frame-ancestors 'none'; "
+            "connect-src 'self' ws://localhost:* ws://127.0.0.1:*"
+        ),
         "db.transaction.timeout": "30m",
         "db.tx_log.rotation.retention_policy": "1 files",
         "db.tx_log.preallocate": "false",

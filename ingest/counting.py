@@ -58,6 +58,18 @@ def commonest(table: pa.Table, keys: list[str], value: str) -> pa.Table:
     return named.sort_by([(key, "ascending") for key in keys])
 
 
+def describe_prepositions(pairs: pa.Table) -> pa.Table:
+    """The rows that have a preposition. It is `usual` if the word takes that role in no other way more often."""
+
+    def keys(table: pa.Table) -> pa.Array:
+        return pc.binary_join_element_wise(table["word"], table["role"], table["preposition"], "\n")
+
+    worded = pairs.filter(pc.not_equal(pairs["preposition"], ""))
+    return worded.append_column(
+        "usual", pc.is_in(keys(worded), keys(commonest(pairs, ["word", "role"], "preposition")))
+    )
+
+
 def describe_roles(expressions: pa.Table) -> pa.Table:
     """The roles table: how each role is usually expressed, and its share of its verb's subjects and objects."""
     position = expressions["position"]

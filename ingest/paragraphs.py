@@ -11,9 +11,9 @@ from afford.ingest.sentences import OPENERS
 
 BREAK = "\n\n"
 _WIDEST_WRAP = 200
-# Control characters, soft hyphens, zero-width marks and lone surrogates carry no text.
+# Terminal colours, control characters, soft hyphens, zero-width marks and lone surrogates carry no text.
 _INVISIBLE = re.compile(
-    "[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\xad\u200b\u200e\u200f\u2060\ufeff\ufffe\uffff\ud800-\udfff]"
+    "\x1b\\[[0-9;]{0,20}m|[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\xad\u200b\u200e\u200f\u2060\ufeff\ufffe\uffff\ud800-\udfff]"
 )
 _LINE = re.compile("([^\n\r\x85\u2028\u2029]*)(?:\r\n|.|$)", re.DOTALL)
 _LIST_ITEM = re.compile(r"(?:[*•▪●-]|\d{1,2}[.)]) ")

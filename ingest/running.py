@@ -3,6 +3,10 @@
 from __future__ import annotations
 
 import gc
+import os
+import signal
+import threading
+import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
@@ -48,10 +52,7 @@ class Runner:
 
         unfinished: deque[T] = deque()
         for _ in range(_RESTARTS + 1):
-            # With the timeout, workers leave by themselves when their parent is killed.
-            pool = ProcessPoolExecutor(
-                workers, timeout=10, initializer=_prepare_worker, env={"OPENBLAS_NUM_THREADS": "1"}
-            )
+            pool = ProcessPoolExecutor(workers, initializer=_prepare_worker, env={"OPENBLAS_NUM_THREADS": "1"})
             try:
                 yield from self._in_order(pool.submit, function, shards, unfinished, lambda: 3 * workers)
                 return
@@ -101,9 +102,15 @@ class Runner:
 
 
 def _prepare_worker() -> None:
-    import signal
+    parent = os.getppid()
+
+    def leave_with_parent() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.5)
+        os._exit(1)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
+    threading.Thread(target=leave_with_parent, daemon=True).start()
 
 
 def _call(function: Callable[[T, Labeller], R], shard: T, device: str, expected: str) -> R:

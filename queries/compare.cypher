@@ -1,9 +1,11 @@
 // Every role of either of two words, with the weight of each, the most different first.
 // :param {word1: 'tea', word2: 'coffee'}
-MATCH (filler:Word)-[fills:FILLS]->(filled:Role)
-WHERE (filler.text = $word1 OR filler.text = $word2) AND NOT filled.arg IN ['ARGM-MOD', 'ARGM-DIS', 'ARGM-NEG']
-WITH filled.name AS role,
-  max(CASE WHEN filler.text = $word1 THEN fills.weight ELSE 0.0 END) AS first,
-  max(CASE WHEN filler.text = $word2 THEN fills.weight ELSE 0.0 END) AS second
-RETURN role, first, second
+MATCH (:Word {text: $word1})-[fills:FILLS]->(filled:Role)
+WITH collect({role: filled.name, arg: filled.arg, first: fills.weight, second: 0.0}) AS ones
+MATCH (:Word {text: $word2})-[fills:FILLS]->(filled:Role)
+WITH ones, collect({role: filled.name, arg: filled.arg, first: 0.0, second: fills.weight}) AS others
+UNWIND ones + others AS side
+WITH side
+WHERE NOT side.arg IN ['ARGM-MOD', 'ARGM-DIS', 'ARGM-NEG']
+RETURN side.role AS role, max(side.first) AS first, max(side.second) AS second
 ORDER BY abs(first - second) DESC, role

@@ -1,7 +1,4 @@
-// The edges from a word to some roles.
-// :param {word: 'tea', roles: ['drink|ARG1']}
-MATCH (:Word {text: $word})-[fills:FILLS]->(filled:Role)
-WHERE filled.name IN $roles
-RETURN filled.name AS role, fills.count AS count, fills.ppmi AS ppmi, fills.weight AS weight,
-  coalesce(fills.preposition, filled.usual) AS usual
-ORDER BY weight DESC, role
+// The edge from a word to a role.
+// :param {word: 'tea', role: 'drink|ARG1'}
+MATCH (:Word {text: $word})-[fills:FILLS]->(filled:Role {name: $role})
+RETURN filled.name AS role, fills.count AS count, fills.ppmi AS ppmi, fills.weight AS weight, filled.usual AS usual

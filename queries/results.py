@@ -30,6 +30,7 @@ class Filler:
     ppmi: float
     weight: float
     role: str
+    score: float  # the weight times the word's frequency
 
 
 @dataclass(frozen=True)

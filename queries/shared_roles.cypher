@@ -1,11 +1,9 @@
-// Which roles do most to make other words similar to a word?
-// :param {word: 'tea', others: ['coffee', 'beer']}
-MATCH (:Word {text: $word})-[own:FILLS]->(filled:Role)
-WHERE NOT filled.arg IN ['ARGM-MOD', 'ARGM-DIS', 'ARGM-NEG']
-WITH filled, own.weight AS weight, filled.name AS name
-ORDER BY weight DESC, name
-LIMIT 30
-MATCH (other:Word)-[theirs:FILLS]->(filled)
-WHERE other.text IN $others AND weight * theirs.weight > 0
-RETURN other.text AS word, name AS role, weight * theirs.weight AS product
-ORDER BY word, product DESC, role
+// Which roles do most to make two words similar?
+// :param {word1: 'tea', word2: 'coffee', top: 3}
+MATCH (:Word {text: $word1})-[first:FILLS]->(filled:Role)
+MATCH (:Word {text: $word2})-[second:FILLS]->(filled)
+WITH filled.name AS role, filled.arg AS arg, first.weight * second.weight AS product
+WHERE product > 0 AND NOT arg IN ['ARGM-MOD', 'ARGM-DIS', 'ARGM-NEG']
+RETURN role, product
+ORDER BY product DESC, role
+LIMIT $top

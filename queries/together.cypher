@@ -1,8 +1,7 @@
 // How many frames hold both words, for each pair of roles? Give the rarer word first.
 // :param {word1: 'shop', word2: 'tea', roles1: ['sell|ARG0']}
 MATCH (:Word {text: $word1})<-[first:ARGUMENT]-(frame:Frame)
-WHERE first.role IN $roles1 AND NOT frame.negated
-WITH first.role AS role1, frame
 MATCH (frame)-[second:ARGUMENT]->(:Word {text: $word2})
-RETURN role1, second.role AS role2, count(DISTINCT frame.id) AS frames
+WHERE first.role IN $roles1 AND NOT frame.negated
+RETURN first.role AS role1, second.role AS role2, count(DISTINCT frame.id) AS frames
 ORDER BY role1, role2

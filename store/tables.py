@@ -36,9 +36,8 @@ SCHEMAS = LABELLED | {
         {"name": _TEXT, "predicate": _TEXT, "arg": _TEXT, "usual": _TEXT, "count": _ID}
         | {"subject_share": _REAL, "sole_share": _REAL, "object_share": _REAL}
     ),
-    "weights": pa.schema(
-        {"word": _TEXT, "role": _TEXT, "count": _ID, "ppmi": _REAL, "weight": _REAL, "preposition": _TEXT}
-    ),
+    "weights": pa.schema({"word": _TEXT, "role": _TEXT, "count": _ID, "ppmi": _REAL, "weight": _REAL}),
+    "prepositions": pa.schema({"word": _TEXT, "role": _TEXT, "preposition": _TEXT, "count": _ID, "usual": pa.bool_()}),
     "neighbours": pa.schema({"word": _TEXT, "neighbour": _TEXT, "basis": _TEXT, "cosine": _REAL, "share": _REAL}),
     "vectors": pa.schema({"word": _TEXT, "vector": pa.list_(pa.float32())}),
 }

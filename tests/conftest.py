@@ -24,7 +24,7 @@ def own_environment(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def kb_path(tmp_path_factory):
-    folder = tmp_path_factory.mktemp('it\'s a "kb"')
+    folder = tmp_path_factory.mktemp('it\'s [a] "kb"?')
     records = [
         {"title": "=1+1", "text": "=1+1 is what O'Brien writes on the <b>board</b>. O'Brien sells tea."},
         {"title": "null", "text": 'The function returns null. The program prints NaN, "true" and a \\ sign.'},

@@ -5,7 +5,9 @@ import shutil
 import pytest
 
 import afford
+from afford.graph_schema import embedded_loading
 from afford.ingest import running
+from afford.store.tables import Tables
 from tests.support import EXAMPLES, counts_of, run, snapshot, tables_of, write, write_corpus
 
 TEA, FISH, WOOD = "The shop sells tea.", "The cat eats fish.", "The man cuts wood."
@@ -183,3 +185,14 @@ def test_the_default_keeps_every_observed_edge(kb, kb_path):
         "MATCH (w:Word)-[f:FILLS]->(r:Role) WHERE f.count > 0 AND f.weight > 0 RETURN w.text, r.name, f.count"
     )
     assert {(row["w.text"], row["r.name"]): row["f.count"] for row in rows} == counts_of(kb_path)
+
+
+def test_a_graph_copied_in_several_parts_is_whole(tmp_path, monkeypatch):
+    parts = Tables.parts
+    monkeypatch.setattr(Tables, "parts", lambda self, name, columns=None, rows=0: parts(self, name, columns, 150))
+    monkeypatch.setattr(embedded_loading, "_ROWS_A_COPY", 2000)
+    report = afford.build(EXAMPLES, tmp_path)
+    with afford.load(tmp_path) as kb:
+        rows = kb.cypher("MATCH (:Word)-[f:FILLS]->() RETURN count(f) AS edges, sum(f.count) AS triples")
+    assert rows == [{"edges": report.edges, "triples": report.triples}]
+    assert report.edges > 2000

@@ -196,6 +196,12 @@ def test_a_damaged_graph_is_rebuilt(base, damage):
     assert documents(base) == 3
 
 
+def test_a_users_checkpoint_does_not_lock_others_out(base):
+    with afford.load(base) as kb, suppress(afford.AffordError):
+        kb.cypher("CHECKPOINT")
+    assert documents(base) == 3
+
+
 def test_a_graph_from_another_engine_version_is_rebuilt(base):
     stamp = tables_of(base).folder / "graph.json"
     write(stamp, json.dumps(json.loads(stamp.read_text()) | {"engine": ["0.1.0", 1]}))

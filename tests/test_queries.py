@@ -23,7 +23,7 @@ VARIATIONS = [
     {"top": 1000, "everything": True},
     {"word1": "tea", "word2": "tea", "arg1": "ARG1", "arg2": "ARG1", "top": 1000},
     {"word1": "smuggler", "word2": "gem", "word": "gem"},  # two verbs tie
-    {"word": "knife", "roles": ["cut|ARGM-MNR", "cut|ARG2", "cut|ARG3"], "preposition": "with"},
+    {"word": "knife", "role": "cut|ARGM-MNR", "roles": ["cut|ARGM-MNR", "cut|ARG2", "cut|ARG3"], "preposition": "with"},
     {"word1": "O'Brien", "word": "null", "verb": "'}) RETURN 1 //"},
 ]
 
@@ -166,7 +166,7 @@ def test_awkward_text_stays_text(either):
     assert [either.word(word) for word in ("O’Brien", "null", "NaN")] == ["O'Brien", "null", "NaN"]
     (example,) = either.examples("O'Brien", "write|ARG0")
     assert (example.title, example.sentence) == ("=1+1", "=1+1 is what O'Brien writes on the <b>board</b>.")
-    assert either.examples("null", "return|ARG1")[0].title == "null"
+    assert either.examples("null", max(either.roles("null"), key=lambda row: row.count).role)[0].title == "null"
 
 
 @given(st.text(max_size=12).map("§{}".format))

@@ -103,3 +103,7 @@ def test_verb_lemmas_follow_the_tag(case):
 def test_noun_lemmas(case):
     word, tag, lemma = case.split("/")
     assert noun_lemma(word, tag) == lemma
+
+
+def test_invisible_characters_are_dropped():
+    assert canonical("\x1b[32mThe sh\xadop\x1b[0m\u00a0sells\u200b tea") == "The shop sells tea"

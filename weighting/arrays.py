@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from itertools import pairwise
 from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
@@ -59,6 +60,23 @@ def largest(block: Dense, count: int, floor: float = 0.0) -> Sparse:
     result = Sparse((np.where(values > floor, values, 0).ravel(), columns.ravel(), starts), shape=block.shape)
     result.eliminate_zeros()
     return result
+
+
+def strongest(matrix: Sparse, count: int, besides: Sparse | None = None) -> Sparse:
+    """Each row's `count` largest entries, in addition to those that `besides` also has."""
+    keep = np.zeros(matrix.nnz, dtype=bool)
+    exempt = np.zeros(matrix.shape[1], dtype=bool)
+    for row, (start, end) in enumerate(pairwise(matrix.indptr.tolist())):
+        values = matrix.data[start:end]
+        extra = 0
+        if besides is not None:
+            columns = besides.indices[besides.indptr[row] : besides.indptr[row + 1]]
+            exempt[columns] = True
+            values, extra = np.where(exempt[matrix.indices[start:end]], np.inf, values), len(columns)
+            exempt[columns] = False
+        kept = count + extra
+        keep[start:end][np.argpartition(values, -kept)[-kept:] if kept < len(values) else slice(None)] = True
+    return with_data(matrix, matrix.data * keep).sorted_indices()
 
 
 def in_blocks(rows: int, size: int, work: Callable[[slice], T]) -> list[T]:

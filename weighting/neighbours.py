@@ -16,6 +16,7 @@ from afford.weighting.arrays import (
     row_norms,
     scale_rows,
     stack_blocks,
+    strongest,
     unit_rows,
     with_data,
 )
@@ -81,14 +82,6 @@ def _nearest_among(unit: Dense, words: Dense, candidates: Dense, count: int, flo
     found = stack_blocks(len(words), 256, block)
     places = (words[entry_rows(found)].astype(np.int32), candidates[found.indices].astype(np.int32))
     return Sparse((found.data, places), shape=(len(unit), len(unit)))
-
-
-def strongest(matrix: Sparse, count: int) -> Sparse:
-    """The `count` largest entries of each row."""
-    rows = entry_rows(matrix)
-    ranks = np.empty(matrix.nnz, np.int64)
-    ranks[np.lexsort((-matrix.data, rows))] = np.arange(matrix.nnz) - matrix.indptr[rows]
-    return with_data(matrix, matrix.data * (ranks < count))
 
 
 def nearest_by_roles(weights: Sparse, candidates: Dense, count: int) -> Sparse:

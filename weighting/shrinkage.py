@@ -5,24 +5,25 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 import numpy as np
+from scipy import sparse
 
-from afford.weighting.arrays import Dense, Sparse, largest, reciprocal, scale_rows, stack_blocks, with_data
+from afford.weighting.arrays import Dense, Sparse, reciprocal, scale_rows, stack_blocks, strongest, with_data
 
 
 @dataclass(frozen=True)
 class Shrinkage:
     """Chosen on the tuning data of benchmarks/quality.py; docs/method.md gives the formula."""
 
-    lenders: int = 30
+    lenders: int = 50
     least_cosine: float = 0.3
     sharpness: float = 4.0  # the power of the cosine
-    reliable: float = 20.0  # a lender with this many observations counts half
+    reliable: float = 100.0  # a lender with this many observations counts half
     doubt: float = 0.01  # keeps a few distant lenders from counting as much as many near ones
     prior: float = 100.0  # the neighbours count as this many observations
-    least_borrowed: float = 0.3
-    rarity: float = 0.6  # the power of the role's frequency
-    role_floor: float = 2e-5  # added to that frequency, so that a verb seen once does not lead
-    inferred: int = 150  # unobserved roles kept for each word
+    least_borrowed: float = 0.2
+    rarity: float = 0.8  # the power of the role's frequency
+    role_floor: float = 1e-4  # added to that frequency, so that a verb seen once does not lead
+    inferred: int = 160  # unobserved roles kept for each word
 
 
 def automatic_min_count(observations: int) -> int:
@@ -43,13 +44,5 @@ def shrink(counts: Sparse, shares: Sparse, settings: Shrinkage) -> Sparse:
     own = scale_rows(counts.astype(np.float32), reciprocal(counts.sum(axis=1)))
     frequency = counts.sum(axis=0) / counts.sum() + settings.role_floor
     own = with_data(own, own.data * (frequency**-settings.rarity).astype(np.float32)[own.indices])
-    kept = scale_rows(own, 1 - shares.sum(axis=1))
-
-    def block(rows: slice) -> Sparse:
-        borrowed = (shares[rows] @ own).toarray()
-        seen = own[rows].nonzero()
-        observed = with_data(own[rows], borrowed[seen]) + kept[rows]
-        borrowed[seen] = 0
-        return Sparse(observed + largest(borrowed, settings.inferred))
-
-    return stack_blocks(counts.shape[0], 128, block)
+    mixture = Sparse(shares + sparse.diags_array(1 - shares.sum(axis=1)), dtype=np.float32)
+    return stack_blocks(counts.shape[0], 256, lambda rows: strongest(mixture[rows] @ own, settings.inferred, own[rows]))

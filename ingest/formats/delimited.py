@@ -46,7 +46,10 @@ def _rows(lines: Iterator[str], first: int, separator: str, width: int) -> Itera
             continue
         rest = (later for _, (later, _) in numbered)
         try:
-            yield number, next(csv.reader(chain([line], rest), delimiter=separator, skipinitialspace=width > 1, strict=True))
+            yield (
+                number,
+                next(csv.reader(chain([line], rest), delimiter=separator, skipinitialspace=width > 1, strict=True)),
+            )
         except csv.Error as error:
             raise BadInput(
                 f"line {number} has unbalanced quotes ({error}). Double the quotes within a quoted cell"
