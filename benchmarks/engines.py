@@ -20,6 +20,7 @@ from afford.graph_schema import distribution
 from afford.store.manifest import read_manifest
 from afford.store.tables import Tables
 
+CALLS = 3000
 PEER_EDGES = 300_000
 PEER_BATCH = 10_000
 EDGES = "MATCH ()-[edge]->() RETURN count(edge) AS edges"
@@ -51,8 +52,9 @@ def py2neo_rate(server: afford.neo4j.Status, kb: Path) -> float:
 def questions(kb: afford.KnowledgeBase) -> dict[str, Callable[[afford.KnowledgeBase, int], object]]:
     """Over nouns drawn from the 2,000 commonest, each with its own commonest role."""
     nouns = kb.cypher("MATCH (w:Word {kind: 'noun'}) RETURN w.text AS text ORDER BY w.count DESC, text LIMIT 2000")
-    words = random.Random(0).choices([row["text"] for row in nouns], k=601)
-    roles = [max(kb.roles(word), key=lambda row: row.count).role for word in words]
+    words = random.Random(0).choices([row["text"] for row in nouns], k=CALLS + 1)
+    commonest = {word: max(kb.roles(word), key=lambda row: row.count).role for word in set(words)}
+    roles = [commonest[word] for word in words]
     return {
         "mesh": lambda kb, n: kb.mesh(words[n], words[n + 1]),
         "mesh --any-role": lambda kb, n: kb.mesh(words[n], words[n + 1], any_role=True),
@@ -72,7 +74,7 @@ def questions(kb: afford.KnowledgeBase) -> dict[str, Callable[[afford.KnowledgeB
 def latency(ask: Callable[[afford.KnowledgeBase, int], object], kb: afford.KnowledgeBase, seconds: float) -> str:
     """The first half of the calls warm up."""
     times: list[float] = []
-    while len(times) < 600 and (sum(times) < seconds or len(times) < 40):
+    while len(times) < CALLS and (sum(times) < seconds or len(times) < 40):
         started = time.perf_counter()
         ask(kb, len(times))
         times.append(time.perf_counter() - started)
@@ -84,7 +86,7 @@ def print_latencies(kb: Path, uri: str) -> None:
     with afford.load(kb) as embedded, afford.load(neo4j=uri, prefix="") as remote:
         print(f"{'ms, median / p95':18} {'embedded':>14} {'Neo4j':>14}")
         for name, ask in questions(embedded).items():
-            seconds = 6 if name == "mesh" else 1.5
+            seconds = 15 if name == "mesh" else 1.5
             print(f"{name:18} {latency(ask, embedded, seconds)} {latency(ask, remote, seconds)}", flush=True)
 
 

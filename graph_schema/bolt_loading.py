@@ -20,7 +20,7 @@ from afford.store.errors import AffordError
 from afford.store.manifest import Manifest
 from afford.store.tables import Tables
 
-BATCH = 20_000
+BATCH = 65_536
 _MARKER = f"MATCH (marker:{schema.BUILD.name} {{prefix: $prefix}})"
 
 
@@ -77,6 +77,12 @@ def _batches(tables: Tables, manifest: Manifest, done: int) -> Iterator[tuple[El
 class _Loader:
     def __init__(self, session: neo4j.Session, manifest: Manifest, prefix: str) -> None:
         self._session, self._prefix = session, prefix
+        # Creating is much quicker than merging, and safe for a label that has no nodes yet.
+        self._new = {
+            node.name
+            for node in schema.NODES
+            if not session.run(f"MATCH (:{prefix}{node.name}) RETURN 1 LIMIT 1").data()
+        }
         self._common = {"prefix": prefix, "build": manifest.build}
 
     def write(self, query: str, **parameters: Any) -> None:
@@ -119,7 +125,8 @@ class _Loader:
         values = ", ".join(
             [*(f"node.{name} = ${name}[row]" for name in list(node.properties)[1:]), f"node.{OURS} = $build"]
         )
-        merge = f"MERGE (node:{self._prefix}{node.name} {{{node.key}: ${node.key}[row]}})"
+        verb = "CREATE" if node.name in self._new else "MERGE"
+        merge = f"{verb} (node:{self._prefix}{node.name} {{{node.key}: ${node.key}[row]}})"
         return f"UNWIND range(0, $last) AS row {merge} SET {values}", rows.to_pydict()
 
     def _edges(self, edge: Relationship, rows: pa.Table) -> tuple[str, dict[str, Any]]:
