@@ -21,7 +21,8 @@ from afford.ingest.version import MODEL
 from afford.store.errors import AffordError
 from afford.store.records import Argument, Frame, Sentence
 
-WINDOW = 120
+# The network has seen few sentences this long. Longer ones are labelled better in windows well short of it.
+LONGEST_WHOLE, WINDOW = 90, 60
 _BATCH = 450  # positions; more would push the activations out of the L2 cache
 _ONCE_A_FRAME = frozenset(("ARG0", "ARG1", "ARG2", "ARG3", "ARG4"))
 _PROVIDERS = {"cpu": "CPUExecutionProvider", "cuda": "CUDAExecutionProvider"}
@@ -51,7 +52,7 @@ class Labeller:
 
     def label(self, sentences: Iterable[list[str]]) -> list[Sentence]:
         labelled = [Sentence(tokens) for tokens in sentences]
-        cuts = [list(windows(sentence.tokens, 0, len(sentence.tokens), WINDOW)) for sentence in labelled]
+        cuts = [_windows(sentence.tokens) for sentence in labelled]
         parts = [
             [sentence] if len(bounds) == 1 else [Sentence(sentence.tokens[start:end]) for start, end in bounds]
             for sentence, bounds in zip(labelled, cuts, strict=True)
@@ -109,6 +110,10 @@ class Labeller:
                     frame.args.append(Argument(label, head, start, end))
         for frame in frames:
             frame.args.sort(key=lambda argument: argument.head)
+
+
+def _windows(tokens: list[str]) -> list[tuple[int, int]]:
+    return list(windows(tokens, 0, len(tokens), WINDOW if len(tokens) > LONGEST_WHOLE else LONGEST_WHOLE))
 
 
 def _join(sentence: Sentence, parts: list[Sentence]) -> None:
