@@ -60,7 +60,7 @@ def test_figure_2():
         ("He broke the leg of the table.", "he break|ARG0, leg break|ARG1"),
         ("She gave up the job.", "she give_up|ARG0, job give_up|ARG1"),
         ("She liked the tea which the shop sold.", "she like|ARG0, tea like|ARG1, shop sell|ARG0, tea sell|ARG1"),
-        ("I thanked the man who wrote the book.", "i thank|ARG0, man thank|ARG1, man write|ARG0, book write|ARG1"),
+        ("I met the man who wrote the book.", "i meet|ARG0, man meet|ARG1, man write|ARG0, book write|ARG1"),
         ("Brazil won the World Cup.", "Brazil win|ARG0, World Cup win|ARG1"),
         ("Mr. John Smith visited New York.", "John Smith visit|ARG0, New York visit|ARG1"),
         ("She downloaded the files.", "she download|ARG0, file download|ARG1"),
