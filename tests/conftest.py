@@ -28,7 +28,10 @@ def kb_path(tmp_path_factory):
     records = [
         {"title": "=1+1", "text": "=1+1 is what O'Brien writes on the <b>board</b>. O'Brien sells tea."},
         {"title": "null", "text": 'The function returns null. The program prints NaN, "true" and a \\ sign.'},
-        {"title": "denials", "text": "The shop never sells stones. Smugglers hoard and conceal the gems."},
+        {
+            "title": "denials and ties",
+            "text": "The shop never sells stones. The smugglers hoard the gems. The smugglers conceal the gems.",
+        },
     ]
     odd = write(folder / "odd.jsonl", "".join(json.dumps(record) + "\n" for record in records))
     afford.build([EXAMPLES, odd], folder / "kb")
