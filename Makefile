@@ -1,7 +1,7 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
-PARTS := app graph_schema ingest queries store weighting
+PARTS := anaphora app dashboard graph_schema ingest queries store weighting
 
 # A strict editable install links each file, so a new file needs a new install. The stamp's name follows the list.
 INSTALLED := $(VENV)/installed-$(firstword $(shell find $(PARTS) -type f ! -name '*.pyc' | sort | cksum))

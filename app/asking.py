@@ -5,15 +5,21 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from contextvars import ContextVar
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from afford import queries
 from afford.graph_schema.schema import Graph, with_prefix
 from afford.ingest.lemmas import noun_lemma, verb_lemma
 from afford.ingest.pieces import plain
+from afford.queries.results import Statement
 from afford.store.errors import AffordError, UnknownWord
 
+if TYPE_CHECKING:
+    import pyarrow as pa
+
 _ALL = 2**31 - 1
+RECORDED: ContextVar[list[Statement]] = ContextVar("recorded")
 
 
 class Word(NamedTuple):
@@ -69,7 +75,15 @@ class Asking:
         self.has_evidence: bool = self.about["settings"]["evidence"]
 
     def rows(self, question: str, **parameters: object) -> list[dict[str, Any]]:
-        return self.graph.run(with_prefix(queries.text(question), self.graph.prefix), parameters)
+        return self.graph.run(self._cypher(question, parameters), parameters)
+
+    def table(self, question: str, **parameters: object) -> pa.Table:
+        return self.graph.table(self._cypher(question, parameters), parameters)
+
+    def _cypher(self, question: str, parameters: dict[str, object]) -> str:
+        cypher = with_prefix(queries.text(question), self.graph.prefix)
+        RECORDED.get([]).append(Statement(question, cypher, parameters))
+        return cypher
 
     def word(self, typed: str) -> Word:
         text = _tidy(typed)
@@ -113,7 +127,7 @@ class Asking:
         verb, bar, label = _tidy(typed).rpartition("|")
         if bar:
             lemma, known = self.verb(verb)
-            names = [role["name"] for role in known]
+            names = [role["role"] for role in known]
             if (name := f"{lemma}|{argument_label(label)}") not in names:
                 raise UnknownWord(typed, names[:5])
             return Roles([name], "")
@@ -125,7 +139,7 @@ class Asking:
         _, known = self.verb(" ".join(words[:split]))
         rest = " ".join(words[split:])
         if rest not in ("subject", "object"):
-            return Roles([role["name"] for role in known], rest)
-        if not (usual := [role["name"] for role in known if role["usual"] == rest]):
-            raise UnknownWord(typed, [role["name"] for role in known[:5]])
+            return Roles([role["role"] for role in known], rest)
+        if not (usual := [role["role"] for role in known if role["usual"] == rest]):
+            raise UnknownWord(typed, [role["role"] for role in known[:5]])
         return Roles(usual[:1], "")

@@ -19,7 +19,7 @@ from afford.ingest.running import Runner
 from afford.ingest.shards import Passage, in_shards, label_shard
 from afford.ingest.sources import STDIN, STRINGS, Input, Source, find_sources, paths_and_texts, source_name
 from afford.ingest.version import LABELLER
-from afford.progress import Progress
+from afford.progress import Listener, Progress
 from afford.report import PartialBuild, Report
 from afford.store.errors import AffordError, os_errors_explained
 from afford.store.folder import Writer, new_id, writing
@@ -46,7 +46,7 @@ def build(
     workers: int | None = None,
     scheduler: str | None = None,
     device: str = "cpu",
-    progress: bool = False,
+    progress: bool | Listener = False,
 ) -> Report:
     """Add `inputs` to the knowledge base in the folder `kb`, creating it if need be. With no input, reweight it.
 

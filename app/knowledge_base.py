@@ -3,17 +3,33 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from afford import meshing
-from afford.asking import limit
+from afford.asking import RECORDED, limit
 from afford.connecting import Local, Remote
 from afford.queries import contrast
-from afford.queries.results import Comparison, Example, ExplainedMesh, Filler, Info, Mesh, RoleOfWord, Similar
+from afford.queries.results import (
+    Comparison,
+    Example,
+    ExplainedMesh,
+    Filler,
+    Info,
+    Mesh,
+    RoleOfVerb,
+    RoleOfWord,
+    Similar,
+    Statement,
+    WordCount,
+)
 from afford.store.errors import AffordError
 from afford.store.manifest import read_manifest
+
+if TYPE_CHECKING:
+    from afford.matrices import Matrix
 
 Location = str | os.PathLike[str]
 
@@ -84,11 +100,13 @@ class KnowledgeBase:
         ]
         return sorted(rows, key=lambda row: -row.score)[:top]
 
-    def similar(self, word: str, top: int | None = 10) -> list[Similar]:
-        """Up to 20 words with the most similar roles."""
+    def similar(self, word: str, top: int | None = 10, *, by: str = "roles") -> list[Similar]:
+        """Up to 20 words with the most similar "roles", or with the nearest word "vectors"."""
+        if by not in ("roles", "vectors"):
+            raise AffordError(f"Words are similar by roles or by vectors, not by {by!r}.")
         ask = self._connection.asking()
         text = ask.word(word).text
-        rows = ask.rows("similar", word=text, top=limit(top))
+        rows = ask.rows("similar", word=text, basis=by, top=limit(top))
         for row in rows:
             row["shared"] = [link["role"] for link in ask.rows("shared_roles", word1=text, word2=row["word"], top=3)]
         return [Similar(**row) for row in rows]
@@ -148,6 +166,31 @@ class KnowledgeBase:
         names, preposition = ask.roles(role)
         rows = ask.rows("examples", word=ask.word(word).text, roles=names, preposition=preposition, top=limit(top))
         return [Example(**row) for row in rows]
+
+    def verb(self, verb: str) -> list[RoleOfVerb]:
+        """A verb's roles, commonest first."""
+        return [RoleOfVerb(**row) for row in self._connection.asking().verb(verb)[1]]
+
+    def words(self, top: int | None = 100, *, kinds: Sequence[str] = ("noun",)) -> list[WordCount]:
+        """The commonest words of some kinds: noun, name, pronoun, number or other."""
+        wanted = [kinds] if isinstance(kinds, str) else list(kinds)
+        return [WordCount(**row) for row in self._connection.asking().rows("words", kinds=wanted, top=limit(top))]
+
+    def matrix(self, words: Iterable[str]) -> Matrix:
+        """The weights and counts of many words, spelt as the graph spells them, in one call."""
+        from afford.matrices import matrix
+
+        return matrix(self._connection.asking(), words)
+
+    @contextmanager
+    def recording(self) -> Iterator[list[Statement]]:
+        """Collects the Cypher behind the questions that this thread asks inside the block."""
+        statements: list[Statement] = []
+        token = RECORDED.set(statements)
+        try:
+            yield statements
+        finally:
+            RECORDED.reset(token)
 
     def cypher(self, query: str, /, **parameters: Any) -> list[dict[str, Any]]:
         """Run your own Cypher, which cannot change the graph. Each row is a dict."""

@@ -7,10 +7,14 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+# Called with the stage's name, the amount done, and the whole amount if it is known.
+Listener = Callable[[str, int, int | None], object]
+
 
 class Progress:
-    def __init__(self, shown: bool) -> None:
-        self._shown = shown
+    def __init__(self, shown: bool | Listener) -> None:
+        self._listener = shown if callable(shown) else lambda stage, done, total: None
+        self._shown = bool(shown) and not callable(shown)
         self.seconds: dict[str, float] = {}
 
     @contextmanager
@@ -35,5 +39,14 @@ class Progress:
             leave=not terminal,
             bar_format="{desc}…" if total is None else None,
         ) as bar:
-            yield bar.update
+            done = 0
+
+            def advance(amount: int) -> None:
+                nonlocal done
+                done += amount
+                bar.update(amount)
+                self._listener(name, done, total)
+
+            advance(0)
+            yield advance
         self.seconds[name] = round(time.monotonic() - started, 2)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import neo4j
 from neo4j import exceptions
@@ -13,6 +13,9 @@ from neo4j.graph import Entity, Path
 
 from afford.graph_schema.homes import saved_password
 from afford.store.errors import AffordError
+
+if TYPE_CHECKING:
+    import pyarrow as pa
 
 
 class Neo4jGraph:
@@ -59,6 +62,11 @@ class Neo4jGraph:
             result = session.run(query, parameters)
             names = result.keys()
             return [dict(zip(names, map(_plain, record), strict=True)) for record in result]
+
+    def table(self, query: str, parameters: dict[str, Any]) -> pa.Table:
+        import pyarrow as pa
+
+        return pa.Table.from_pylist(self.run(query, parameters))
 
     def close(self) -> None:
         self._driver.close()

@@ -5,8 +5,8 @@ from __future__ import annotations
 import hashlib
 import json
 import threading
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from decimal import Decimal
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -18,6 +18,8 @@ from afford.store.files import replacing, write_atomically
 from afford.store.manifest import Manifest
 
 if TYPE_CHECKING:
+    import pyarrow as pa
+
     from afford.store.tables import Tables
 
 GRAPH, STAMP = "graph.lbug", "graph.json"
@@ -93,28 +95,37 @@ class EmbeddedGraph:
         if not _is_sound(folder):
             _remake(folder, manifest)
         try:
-            self._database = open_database(folder / GRAPH, read_only=True)
+            self.database = open_database(folder / GRAPH, read_only=True)
         except RuntimeError:
             _remake(folder, manifest)
             try:
-                self._database = open_database(folder / GRAPH, read_only=True)
+                self.database = open_database(folder / GRAPH, read_only=True)
             except RuntimeError as error:
                 raise AffordError(f"Could not open {folder / GRAPH}: {error}") from error
+        self.path = folder / GRAPH
         self._local = threading.local()
 
-    def run(self, query: str, parameters: dict[str, Any]) -> list[dict[str, Any]]:
+    @contextmanager
+    def _result(self, query: str, parameters: dict[str, Any]) -> Iterator[Any]:
         if not hasattr(self._local, "connection"):
-            self._local.connection = ladybug.Connection(self._database)
+            self._local.connection = ladybug.Connection(self.database)
         try:
             result = self._local.connection.execute(query, parameters)
-            last = result[-1] if isinstance(result, list) else result
-            names = last.get_column_names()
-            return [dict(zip(names, map(_plain, row), strict=True)) for row in last.get_all()]
+            yield result[-1] if isinstance(result, list) else result
         except (RuntimeError, TypeError, UnicodeError) as error:
             raise AffordError(f"Cypher failed: {' '.join(str(error).replace('^', '').split())}") from error
 
+    def run(self, query: str, parameters: dict[str, Any]) -> list[dict[str, Any]]:
+        with self._result(query, parameters) as result:
+            names = result.get_column_names()
+            return [dict(zip(names, map(_plain, row), strict=True)) for row in result.get_all()]
+
+    def table(self, query: str, parameters: dict[str, Any]) -> pa.Table:
+        with self._result(query, parameters) as result:
+            return result.get_as_arrow()
+
     def close(self) -> None:
-        self._database.close()
+        self.database.close()
 
 
 def _plain(value: Any) -> Any:

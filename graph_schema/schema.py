@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import re
-from typing import Any, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from afford.store.errors import AffordError
+
+if TYPE_CHECKING:
+    import pyarrow as pa
 
 
 class Node(NamedTuple):
@@ -66,6 +69,8 @@ class Graph(Protocol):
     prefix: str
 
     def run(self, query: str, parameters: dict[str, Any]) -> list[dict[str, Any]]: ...
+
+    def table(self, query: str, parameters: dict[str, Any]) -> pa.Table: ...
 
     def close(self) -> None: ...
 

@@ -24,6 +24,30 @@ class RoleOfWord:
 
 
 @dataclass(frozen=True)
+class RoleOfVerb:
+    role: str
+    arg: str
+    usual: str
+    count: int
+
+
+@dataclass(frozen=True)
+class WordCount:
+    word: str
+    kind: str
+    count: int
+
+
+@dataclass(frozen=True)
+class Statement:
+    """A catalogue query as it was run."""
+
+    name: str
+    cypher: str
+    parameters: dict[str, object]
+
+
+@dataclass(frozen=True)
 class Filler:
     word: str
     count: int

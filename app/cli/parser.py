@@ -3,13 +3,11 @@
 from __future__ import annotations
 
 import argparse
-from collections.abc import Callable
 from typing import NoReturn
 
-from afford.cli import making, questions
+from afford.cli import dashboard, making, questions, resolving
+from afford.cli.commands import Commands
 from afford.ingest.formats import FORMATS
-
-Run = Callable[[argparse.Namespace], None]
 
 
 class _Parser(argparse.ArgumentParser):
@@ -25,41 +23,15 @@ class _Version(argparse.Action):
         parser.exit()
 
 
-class _Commands:
-    def __init__(self, parent: argparse.ArgumentParser) -> None:
-        self.group = parent.add_subparsers(required=True, metavar="COMMAND")
-
-    def add(self, name: str, run: Run, summary: str, kb: bool | None = True) -> argparse.ArgumentParser:
-        """`kb` says whether --kb is required; None leaves it out."""
-        command = self.group.add_parser(name, help=summary, description=summary)
-        command.set_defaults(run=run)
-        command.add_argument("--json", action="store_true", help="print data, not tables")
-        if kb is not None:
-            command.add_argument("--kb", metavar="DIR", required=kb, help="the knowledge base's folder")
-        return command
-
-    def question(
-        self, name: str, run: Run, summary: str, *words: str, top: int | None = None
-    ) -> argparse.ArgumentParser:
-        command = self.add(name, run, summary, kb=False)
-        for word in words:
-            command.add_argument(word, metavar=word.upper())
-        command.add_argument("--neo4j", metavar="URI", help="ask this server instead of the folder")
-        command.add_argument("--prefix", help="the label prefix, if the server holds several knowledge bases")
-        if top:
-            command.add_argument(
-                "--top", type=int, metavar="N", default=top, help=f"rows to show (default {top}; 0 for all)"
-            )
-        return command
-
-
 def make_parser() -> argparse.ArgumentParser:
     parser = _Parser(prog="afford", description="Who does what to whom: from English text to a graph you can ask.")
     parser.add_argument("--version", action=_Version, nargs=0, help="print the version")
-    commands = _Commands(parser)
+    commands = Commands(parser)
     _add_making(commands)
     _add_questions(commands)
-    _add_neo4j(_Commands(commands.group.add_parser("neo4j", help="run or load a Neo4j server")))
+    resolving.add(commands)
+    dashboard.add(commands)
+    _add_neo4j(Commands(commands.group.add_parser("neo4j", help="run or load a Neo4j server")))
     return parser
 
 
@@ -72,7 +44,7 @@ def _add_reading(command: argparse.ArgumentParser) -> None:
     command.add_argument("--device", choices=("cpu", "cuda"), default="cpu")
 
 
-def _add_making(commands: _Commands) -> None:
+def _add_making(commands: Commands) -> None:
     build = commands.add("build", making.build, "create or extend a knowledge base; with no input, reweight it")
     build.add_argument("inputs", nargs="*", metavar="INPUT", help="files, folders, or - for standard input")
     build.add_argument("--method", choices=("default", "paper"))
@@ -100,7 +72,7 @@ def _add_making(commands: _Commands) -> None:
     export.add_argument("--force", action="store_true", help="overwrite PATH")
 
 
-def _add_questions(commands: _Commands) -> None:
+def _add_questions(commands: Commands) -> None:
     mesh = commands.question("mesh", questions.mesh, "the verbs that could join two words", "word1", "word2", top=10)
     choice = mesh.add_mutually_exclusive_group()
     choice.add_argument("--roles", nargs=2, metavar=("A1", "A2"), help="each word's role (default ARG0 ARG1)")
@@ -113,7 +85,8 @@ def _add_questions(commands: _Commands) -> None:
         "fillers", questions.fillers, "the words in a role: 'sell|ARG1', 'cut with'", "role", top=20
     )
     fillers.add_argument("--everything", action="store_true", help="include pronouns and numbers")
-    commands.question("similar", questions.similar, "the words with the most similar roles", "word", top=10)
+    similar = commands.question("similar", questions.similar, "the words with the most similar roles", "word", top=10)
+    similar.add_argument("--by", choices=("roles", "vectors"), default="roles", help="or the nearest word vectors")
 
     compare = commands.question("compare", questions.compare, "shared and distinguishing roles", "word1", top=10)
     compare.add_argument("word2", nargs="?", metavar="WORD2")
@@ -130,7 +103,7 @@ def _add_questions(commands: _Commands) -> None:
     info.add_argument("--sources", action="store_true", help="list the source files instead")
 
 
-def _add_neo4j(commands: _Commands) -> None:
+def _add_neo4j(commands: Commands) -> None:
     up = commands.add("up", making.neo4j_up, "start a local server that holds the knowledge base")
     up.add_argument("--bolt-port", type=int, metavar="N", help="default 7687")
     up.add_argument("--http-port", type=int, metavar="N", help="default 7474")

@@ -67,7 +67,7 @@ def fillers(options: Namespace) -> None:
 
 def similar(options: Namespace) -> None:
     with open_kb(options) as kb:
-        _show(options, kb.similar(options.word, options.top or None))
+        _show(options, kb.similar(options.word, options.top or None, by=options.by))
 
 
 def compare(options: Namespace) -> None:
