@@ -224,6 +224,10 @@ class KnowledgeBase:
         """The graph's own spelling of a word, as every question reads it: "Shops" is "shop"."""
         return self._connection.asking().word(word).text
 
+    def inferred(self, word: str) -> bool:
+        """Whether only the word vectors know this word, so that all its weights were lent by its neighbours."""
+        return not self._connection.asking().word(word).uses
+
     def _folder(self) -> Path:
         if self._root is None:
             raise AffordError("That needs the knowledge base's folder. Pass --kb DIR.")

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -27,9 +28,14 @@ def matrix(ask: Asking, words: Iterable[str]) -> Matrix:
     edges = ask.table("edges", words=texts) if texts else pa.table({})
     if not len(edges):
         return Matrix(texts, [], Sparse((len(texts), 0)), Sparse((len(texts), 0)))
-    roles = pc.unique(edges["role"]).sort()
-    places = pc.index_in(edges["word"], pa.array(texts)).to_numpy(), pc.index_in(edges["role"], roles).to_numpy()
-    arrays = [Sparse((edges[name].to_numpy(), places), shape=(len(texts), len(roles))) for name in ("weight", "count")]
+    names = pc.dictionary_encode(pc.list_flatten(edges["roles"]).combine_chunks())
+    order = pc.sort_indices(names.dictionary).to_numpy()
+    rows = np.repeat(pc.index_in(edges["word"], pa.array(texts)), pc.list_value_length(edges["roles"]))
+    places = rows, np.argsort(order).astype(np.int32)[names.indices.to_numpy()]
+    arrays = [
+        Sparse((pc.list_flatten(edges[name]).to_numpy(), places), shape=(len(texts), len(order)))
+        for name in ("weights", "counts")
+    ]
     for array in arrays:
         array.eliminate_zeros()
-    return Matrix(texts, roles.to_pylist(), *arrays)
+    return Matrix(texts, names.dictionary.take(order).to_pylist(), *arrays)

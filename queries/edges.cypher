@@ -1,6 +1,7 @@
-// Every edge of several words, for working on many at once.
+// Every edge of several words, as parallel lists in no order, which is the quickest way to fetch them.
 // :param {words: ['tea', 'coffee']}
-UNWIND $words AS wanted
-MATCH (filler:Word {text: wanted})-[fills:FILLS]->(filled:Role)
-RETURN filler.text AS word, filled.name AS role, fills.count AS count, fills.weight AS weight
-ORDER BY word, role
+MATCH (filler:Word)-[fills:FILLS]->(filled:Role)
+WHERE filler.text IN $words
+RETURN filler.text AS word, collect(filled.name) AS roles, collect(fills.count) AS counts,
+  collect(fills.weight) AS weights
+ORDER BY word

@@ -34,14 +34,20 @@ def example_parameters(name):
     return json.loads(re.sub(r"(\w+): ", r'"\1": ', match[1]).replace("'", '"')) if match else {}
 
 
+def with_lists_sorted(rows):
+    return [{row["word"]: sorted(zip(row["roles"], row["counts"], row["weights"], strict=True))} for row in rows]
+
+
 @pytest.mark.parametrize("name", CATALOGUE)
 def test_both_engines_give_the_same_rows(name, kb, remote):
     example = example_parameters(name)
     answers = []
     for variation in VARIATIONS:
         parameters = {key: variation.get(key, value) for key, value in example.items()}
-        answers.append(kb.cypher(queries.text(name), **parameters))
-        theirs = remote.cypher(queries.text(name), **parameters)
+        ours, theirs = (engine.cypher(queries.text(name), **parameters) for engine in (kb, remote))
+        if name == "edges":
+            ours, theirs = map(with_lists_sorted, (ours, theirs))
+        answers.append(ours)
         assert [row for row in theirs if not row.get("prefix")] == answers[-1], parameters
     assert answers[0], "the documented example finds nothing"
 
@@ -62,6 +68,22 @@ def test_mesh_equals_algorithm_1(kb, remote, vectors, data):
     for engine in (kb, remote):
         found = [(row.predicate, row.score) for row in engine.mesh(first, second, None, roles=(arg1, arg2))]
         assert found == reference.algorithm_1(vectors, first, second, arg1, arg2)
+
+
+def test_matrix_holds_each_words_weights(either, vectors):
+    found = either.matrix(["tea", "no such word", "null", "tea"])
+    assert (found.words, found.roles) == (["tea", "no such word", "null"], sorted(vectors["tea"] | vectors["null"]))
+    expected = [[vectors.get(word, {}).get(role, 0) for role in found.roles] for word in found.words]
+    assert found.weights.toarray().tolist() == expected
+    assert found.counts[[0]].sum() == next(row.count for row in either.words(None) if row.word == "tea")
+    assert either.matrix([]).weights.shape == (0, 0)
+
+
+def test_recorded_cypher_gives_the_same_rows(either):
+    with either.recording() as statements:
+        rows = either.verb("sold")
+    either.roles("tea")
+    assert either.cypher(statements[-1].cypher, **statements[-1].parameters) == [vars(row) for row in rows]
 
 
 def test_mesh(either):
