@@ -25,7 +25,7 @@ services:
   loader:
     build: .
     command: ["neo4j", "load", "--kb", "/kb"]
-    environment:
+    environment: &login
       NEO4J_URI: bolt://neo4j:7687
       NEO4J_USERNAME: neo4j
       NEO4J_PASSWORD: ${NEO4J_PASSWORD:?set NEO4J_PASSWORD, of 8 characters or more}
@@ -40,5 +40,24 @@ services:
       neo4j:
         condition: service_healthy
 
+  # To the dashboard a container's port is open to all, so Build and the console are off.
+  dashboard:
+    build: .
+    command: ["dashboard", "--host", "0.0.0.0", "--port", "8501", "--neo4j", "bolt://neo4j:7687",
+              "--neo4j-browser", "http://localhost:7474/browser/"]
+    environment: *login
+    ports:
+      - 127.0.0.1:8501:8501
+    volumes:
+      - afford-data:/data
+    healthcheck:
+      test: ["CMD", "python", "-c", "import urllib.request as r; r.urlopen('http://localhost:8501/_stcore/health')"]
+      interval: 10s
+      start_period: 20s
+    depends_on:
+      loader:
+        condition: service_completed_successfully
+
 volumes:
+  afford-data:
   neo4j-data:

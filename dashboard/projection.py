@@ -1,0 +1,62 @@
+"""Place words on a plane so that those with similar roles lie together: t-SNE (van der Maaten and Hinton, 2008)."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+Points = NDArray[np.float32]
+_NEIGHBOURS, _STEPS, _SAMPLE = 12, 400, 160
+
+
+def project(weights: Any) -> Points:
+    """One point in the unit square for each row of the sparse array `weights`; the same points every time."""
+    count = weights.shape[0]
+    random = np.random.default_rng(0)
+    points = random.normal(0, 0.01, (count, 2)).astype(np.float32)
+    if count > 2:
+        ties = _ties(weights)
+        velocity = np.zeros_like(points)
+        for step in range(_STEPS):
+            # Strong ties first, so that groups form before they spread; all words at the end, so that they settle.
+            pull = _attraction(points, ties) * (8 if step < _STEPS // 4 else 1)
+            others = points if step >= _STEPS - 10 else random.permutation(points)[:_SAMPLE]
+            velocity = 0.8 * velocity + np.float32(count / 8) * (_repulsion(points, others) - pull)
+            points += velocity
+    points -= points.min(axis=0)
+    points /= np.maximum(points.max(axis=0), np.float32(1e-9))
+    return points
+
+
+def _ties(weights: Any) -> Any:
+    """Each word's nearest by cosine, the nearer the stronger. Symmetric, and summing to 1."""
+    roots = sparse.csr_array(weights, dtype=np.float32).sqrt()  # so that no one role decides
+    unit = sparse.diags_array(1 / np.maximum(np.sqrt(roots.power(2).sum(axis=1)), 1e-9)) @ roots
+    cosines = (unit @ unit.T).toarray()
+    np.fill_diagonal(cosines, -1)
+    count, kept = len(cosines), min(_NEIGHBOURS, len(cosines) - 1)
+    nearest = np.argsort(-cosines, axis=1, kind="stable")[:, :kept]
+    strengths = np.tile(1 / np.arange(2, kept + 2, dtype=np.float32), count)
+    ties = sparse.coo_array((strengths, (np.repeat(np.arange(count), kept), nearest.ravel())), shape=cosines.shape)
+    return ((ties + ties.T) / (2 * strengths.sum())).tocoo()
+
+
+def _attraction(points: Points, ties: Any) -> Points:
+    gaps = points.take(ties.row, axis=0) - points.take(ties.col, axis=0)
+    forces = gaps * (ties.data / (1 + np.einsum("ij,ij->i", gaps, gaps)))[:, None]
+    return np.stack([np.bincount(ties.row, axis, len(points)) for axis in forces.T], axis=1).astype(np.float32)
+
+
+def _repulsion(points: Points, others: Points) -> Points:
+    """Estimated from `others`, a sample of the points."""
+    closeness = np.square(points[:, :1] - others[:, 0])
+    closeness += np.square(points[:, 1:] - others[:, 1])
+    closeness += 1
+    np.reciprocal(closeness, out=closeness)
+    total = closeness.sum()
+    closeness **= 2
+    forces: Points = (points * closeness.sum(axis=1, keepdims=True) - closeness @ others) / total
+    return forces
