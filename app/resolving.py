@@ -1,0 +1,105 @@
+"""Pronouns and the focus of a text, from Reilly's network wired with a knowledge base."""
+
+from __future__ import annotations
+
+import os
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
+from pathlib import Path
+from weakref import WeakKeyDictionary
+
+from afford.anaphora.affordances import Affordance, Affordances
+from afford.anaphora.document import Link, read_document
+from afford.anaphora.mentions import NAME, NOUN
+from afford.anaphora.reading import Model
+from afford.anaphora.results import Antecedent, Pronoun, Step, Trace
+from afford.anaphora.schemas import Schema, parse_schemas
+from afford.anaphora.tracing import Tracer
+from afford.ingest.formats.stream import ReadOptions
+from afford.ingest.sources import Source
+from afford.knowledge_base import KnowledgeBase, load
+from afford.labelling import label
+from afford.resolving_offsets import Offsets
+from afford.store.errors import AffordError, BadInput
+from afford.store.records import Sentence
+
+Location = str | os.PathLike[str]
+Place = tuple[int, int]  # a sentence, and a token in it
+_LARGEST_SCHEMAS = 10_000_000  # characters
+_REMEMBERED: WeakKeyDictionary[KnowledgeBase, tuple[str, Affordances]] = WeakKeyDictionary()
+
+
+def resolve(
+    text: str, kb: KnowledgeBase | Location | None = None, *, schemas: Location | None = None, cut: Sequence[str] = ()
+) -> list[Pronoun]:
+    """Every third-person pronoun of `text`, with its antecedent. `schemas` is a TOML file; see docs/pronouns.md."""
+    model, sentences = make_model(kb, schemas, cut), label(text)
+    return _located(read_document(sentences, model), Offsets(text, sentences))
+
+
+def trace(
+    text: str, kb: KnowledgeBase | Location | None = None, *, schemas: Location | None = None, cut: Sequence[str] = ()
+) -> Trace:
+    """`resolve`, with the activation of the focus units after each word and the coalitions at the end."""
+    model, sentences, tracer = make_model(kb, schemas, cut), label(text), Tracer()
+    links, offsets = read_document(sentences, model, tracer), Offsets(text, sentences)
+    steps = [
+        Step(offsets.tokens[token], *offsets.span(token, token + 1), *focus) for token, focus in enumerate(tracer.focus)
+    ]
+    return Trace(_located(links, offsets), steps, tracer.coalitions)
+
+
+def confident_antecedents(sentences: Sequence[Sentence], kb: KnowledgeBase) -> dict[Place, Place]:
+    """For one labelled document: each pronoun that the network is sure of, and the head of its antecedent."""
+    model = make_model(kb)
+    places = [(number, token) for number, own in enumerate(sentences) for token in range(len(own.tokens))]
+    return {
+        places[link.pronoun]: places[link.head]
+        for link in read_document(sentences, model)
+        if link.kind in (NOUN, NAME) and link.activation >= model.weights.confident
+    }
+
+
+def make_model(kb: KnowledgeBase | Location | None, schemas: Location | None = None, cut: Sequence[str] = ()) -> Model:
+    written = () if schemas is None else read_schemas(schemas)
+    if not isinstance(kb, KnowledgeBase):
+        kb = _starter() if kb is None else load(kb)
+    return Model(graph_of(kb), written, [cut] if isinstance(cut, str) else cut)
+
+
+@cache
+def _starter() -> KnowledgeBase:
+    return load()
+
+
+def graph_of(kb: KnowledgeBase) -> Callable[[Iterable[str]], dict[str, Affordance]]:
+    """What has been read from a knowledge base is remembered for as long as it stays open on the same build."""
+    build = kb.info().build
+    if kb not in _REMEMBERED or _REMEMBERED[kb][0] != build:
+        _REMEMBERED[kb] = build, Affordances()
+    affordances = _REMEMBERED[kb][1]
+    return lambda words: affordances.of(words, kb.matrix)
+
+
+def read_schemas(path: Location) -> list[Schema]:
+    try:
+        with Source(str(path), Path(path).expanduser()).stream(ReadOptions(), Counter()) as stream:
+            return parse_schemas(stream.text(_LARGEST_SCHEMAS))
+    except BadInput as error:
+        raise AffordError(f"{path}: {error}") from error
+
+
+def _located(links: list[Link], offsets: Offsets) -> list[Pronoun]:
+    def phrase(start: int, end: int) -> tuple[str, int, int]:
+        first, last = offsets.span(start, end)
+        return offsets.text[first:last], first, last
+
+    return [
+        Pronoun(
+            *phrase(link.pronoun, link.pronoun + 1),
+            Antecedent(*phrase(link.start, link.end), link.generic) if link.has_antecedent else None,
+            round(link.activation, 4),
+        )
+        for link in links
+    ]
