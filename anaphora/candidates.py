@@ -90,7 +90,8 @@ class Candidates:
     def _is_within_reach(self, anaphor: Indexes, mention: Indexes) -> Flags:
         here, there, sentence = self.head[anaphor], self.head[mention], self.passage.sentence
         reach = np.where(self.family[anaphor] <= SHE, _FARTHEST_PERSON, _FARTHEST_THING)
-        return (here - there <= reach) & (sentence[there] <= sentence[here]) & (here != there)  # type: ignore[no-any-return]
+        near: Flags = (here - there <= reach) & (sentence[there] <= sentence[here]) & (here != there)
+        return near
 
     def commands(self, upper: Indexes, lower: Indexes) -> Flags:
         """Whether each `upper` mention's governor is above the `lower` mention, or is it."""

@@ -61,7 +61,9 @@ class Evidence:
 
 def _summed(rows: Indexes, table: Table) -> Table:
     count, width = rows.shape
-    chosen = csr_array((np.ones(rows.size, np.float32), rows.ravel(), np.arange(count + 1) * width), (count, len(table)))
+    chosen = csr_array(
+        (np.ones(rows.size, np.float32), rows.ravel(), np.arange(count + 1) * width), (count, len(table))
+    )
     summed: Table = chosen @ table
     return summed
 

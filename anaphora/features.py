@@ -55,7 +55,7 @@ def _capped(values: Indexes, size: int) -> Feature:
 
 
 def _stepped(values: NDArray[np.generic], steps: NDArray[np.generic]) -> Feature:
-    return steps.searchsorted(values, "right"), len(steps) + 1  # type: ignore[call-overload]
+    return steps.searchsorted(values, "right"), len(steps) + 1
 
 
 def _crossed(first: Feature, second: Feature) -> Feature:

@@ -25,7 +25,7 @@ class Columns:
     """A table that grows by blocks of rows. A scalar stands for a whole block of that value."""
 
     def __init__(self, **types: type) -> None:
-        self._columns = {name: np.empty(256, kind) for name, kind in types.items()}
+        self._columns: dict[str, NDArray[Any]] = {name: np.empty(256, kind) for name, kind in types.items()}
         self._size, self._room = 0, 256
 
     def __len__(self) -> int:

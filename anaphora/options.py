@@ -45,7 +45,9 @@ class Options:
         chains, earlier, later = own.chained_options()
         network.link(self.units[earlier], self.units[later], evidence.chains[chains])
         self._real = np.flatnonzero(own.option_entity >= 0)
-        self.pathways = dict(zip(PATHWAYS, [*self._focus(), *self._senses(), self._cases(), self._slots()], strict=True))
+        self.pathways = dict(
+            zip(PATHWAYS, [*self._focus(), *self._senses(), self._cases(), self._slots()], strict=True)
+        )
         self.sorts = np.maximum(own.family[own.pronouns] - 1, 0)[pronoun]
         for (sources, options, strengths, on_arrival), fitted in zip(self.pathways.values(), weights, strict=True):
             targets, scaled = self.units[options], strengths * fitted[self.sorts[options]]
@@ -79,7 +81,9 @@ class Options:
         ]
         owners, senses = wiring.senses_of(own.option_entity[self._real])
         animate = np.array(flags, bool)[senses - wiring.senses[:1]]
-        return [Pathway(senses[kept], self._real[owners[kept]], np.ones(kept.sum()), True) for kept in (animate, ~animate)]
+        return [
+            Pathway(senses[kept], self._real[owners[kept]], np.ones(kept.sum()), True) for kept in (animate, ~animate)
+        ]
 
     def _cases(self) -> Pathway:
         """The pronoun's case excites the entities that the graph finds likelier in it than their rivals."""

@@ -3,6 +3,10 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 
 @dataclass(frozen=True)
@@ -38,3 +42,9 @@ class Trace:
     pronouns: list[Pronoun]
     steps: list[Step]
     coalitions: list[list[str]]  # the units that are stable at the end, largest group first
+
+    def plot(self) -> Figure:
+        """A matplotlib figure of the first 200 words."""
+        from afford.anaphora.plot import draw
+
+        return draw(self.steps, self.pronouns)

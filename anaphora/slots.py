@@ -126,7 +126,9 @@ class Slots:
         for pronoun, family in enumerate(own.family[own.pronouns].tolist()):
             for token in self.company[pronoun] if family >= IT else ():
                 if token in self.mention_at and self.mention_at[token].kind == NOUN:
-                    wanted.update(((entity, token), True) for entity in options[bounds[pronoun] + 1 : bounds[pronoun + 1]])
+                    wanted.update(
+                        ((entity, token), True) for entity in options[bounds[pronoun] + 1 : bounds[pronoun + 1]]
+                    )
         for (entity, token), of_pronoun in wanted.items():
             filler = self.mention_at[token]
             if filler.entity == entity:

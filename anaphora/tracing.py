@@ -32,7 +32,9 @@ class Tracer:
                 self.focus.append((active(wiring.discourse, wiring.topics), active(wiring.actor, wiring.actors)))
         reading.simulation.step(_AFTERTHOUGHT)
         units = _unit_names(reading, names)
-        groups = ([units[unit] for unit in group.tolist() if unit in units] for group in reading.simulation.coalitions())
+        groups = (
+            [units[unit] for unit in group.tolist() if unit in units] for group in reading.simulation.coalitions()
+        )
         self.coalitions = [group for group in groups if len(group) > 1]
 
     def _entity_names(self, reading: Reading, shift: int) -> list[str]:

@@ -38,6 +38,8 @@ class Wiring:
         self.cases = [case for case in passage.cases if case.filler in at]
         self.arrival = candidates.head[candidates.pronouns]
         self.decision = np.minimum(passage.ends[passage.sentence[self.arrival]] - 1, self.arrival + _LONGEST_WAIT)
+        # The token by which each pronoun's place in its clause is known.
+        self.due = np.clip(candidates.governor[candidates.pronouns], self.arrival, self.decision)
         self.dwell = np.zeros(len(passage), np.intp)
         self._add_concepts()
         self._add_words()
@@ -91,13 +93,9 @@ class Wiring:
         self.dwell[tokens] = self.dynamics.word_time
         self.dwell[own.passage.ends[own.passage.ends > 0] - 1] = self.dynamics.clause_time
         owners, senses = self.senses_of(self._meant)
-        self.network.link(self.lexical[self._heard[owners]], senses, 0.9 * np.sqrt(self._shares[senses - self.senses[:1]]))
-
-    @property
-    def due(self) -> Indexes:
-        """The token by which each pronoun's place in its clause is known."""
-        governors = self.candidates.governor[self.candidates.pronouns]
-        return np.minimum(np.maximum(self.arrival, governors), self.decision)
+        self.network.link(
+            self.lexical[self._heard[owners]], senses, 0.9 * np.sqrt(self._shares[senses - self.senses[:1]])
+        )
 
     def _add_focus(self) -> None:
         """Every entity but the speaker can be the discourse focus, and every animate one the actor focus."""
@@ -112,7 +110,11 @@ class Wiring:
             )
             network.winner_take_all(units[entities], constants.focus_feedback)
             owners, senses = self.senses_of(entities)
-            network.link(units[entities[owners]], senses, constants.focus_to_sense * np.sqrt(self._shares[senses - self.senses[:1]]))
+            network.link(
+                units[entities[owners]],
+                senses,
+                constants.focus_to_sense * np.sqrt(self._shares[senses - self.senses[:1]]),
+            )
         owners, senses = self.senses_of(self.topics)
         network.link(senses, self.discourse[self.topics[owners]], constants.sense_to_focus)
         # Any new agent inhibits every actor focus, and excites its own by more.
@@ -130,7 +132,7 @@ class Wiring:
 
     def _add_cases(self) -> None:
         """A case such as kick|ARG0 fires only on both its verb and its filler, and then excites the filler's focus."""
-        own, network, constants = self.candidates, self.network, self.dynamics
+        network, constants = self.network, self.dynamics
         cases = [case for case in self.cases if self.slots.mention_at[case.filler].kind != PRONOUN]
         ends = _indexes([max(case[:2]) + 10 for case in cases])
         units, predicates, fillers = self.add_case_units(cases, ends, constants.case_decay)
@@ -140,7 +142,9 @@ class Wiring:
         network.link(senses, units[early[owners]], 2.0, gates=self.lexical[predicates[early[owners]]])
         agent, animate = np.array([self.is_agent(case) for case in cases], bool), self.actor[entities] >= 0
         theme = np.array([case.label == "ARG1" for case in cases], bool)
-        weights = np.where(agent, constants.subject_to_focus, np.where(theme, constants.theme_to_focus, constants.other_to_focus))
+        weights = np.where(
+            agent, constants.subject_to_focus, np.where(theme, constants.theme_to_focus, constants.other_to_focus)
+        )
         weights *= np.where(animate, constants.animate_discount, 1.0) / np.bincount(fillers, minlength=1)[fillers]
         topical = self.discourse[entities] >= 0
         network.link(units[topical], self.discourse[entities[topical]], weights[topical])
@@ -200,7 +204,9 @@ class Wiring:
         focus = self.discourse[entities[instances]]
         heard = (focus >= 0) & (self.lexical[tokens] >= 0)
         sources = self.schemas[instances[heard]]
-        network.link(sources, focus[heard], constants.filling_to_focus * gains[heard], gates=self.lexical[tokens[heard]])
+        network.link(
+            sources, focus[heard], constants.filling_to_focus * gains[heard], gates=self.lexical[tokens[heard]]
+        )
         if stated.any():
             self._limit_slots(np.flatnonzero(stated[kept]), many[kept], tokens[kept])
 

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from afford.knowledge_base import KnowledgeBase, load
     from afford.labelling import label
     from afford.report import PartialBuild, Report
+    from afford.resolving import resolve, trace
 
 __all__ = [
     "AffordError",
@@ -29,6 +30,8 @@ __all__ = [
     "load",
     "neo4j",
     "remove",
+    "resolve",
+    "trace",
 ]
 
 # Imported on first use, so that someone who only queries never loads the labeller.
@@ -40,6 +43,8 @@ _MODULES = {
     "label": "labelling",
     "PartialBuild": "report",
     "Report": "report",
+    "resolve": "resolving",
+    "trace": "resolving",
 }
 
 

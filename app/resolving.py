@@ -2,11 +2,8 @@
 
 from __future__ import annotations
 
-import os
-from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
-from pathlib import Path
 from weakref import WeakKeyDictionary
 
 from afford.anaphora.affordances import Affordance, Affordances
@@ -14,19 +11,14 @@ from afford.anaphora.document import Link, read_document
 from afford.anaphora.mentions import NAME, NOUN
 from afford.anaphora.reading import Model
 from afford.anaphora.results import Antecedent, Pronoun, Step, Trace
-from afford.anaphora.schemas import Schema, parse_schemas
 from afford.anaphora.tracing import Tracer
-from afford.ingest.formats.stream import ReadOptions
-from afford.ingest.sources import Source
 from afford.knowledge_base import KnowledgeBase, load
 from afford.labelling import label
+from afford.resolving_files import Location, read_schemas
 from afford.resolving_offsets import Offsets
-from afford.store.errors import AffordError, BadInput
 from afford.store.records import Sentence
 
-Location = str | os.PathLike[str]
 Place = tuple[int, int]  # a sentence, and a token in it
-_LARGEST_SCHEMAS = 10_000_000  # characters
 _REMEMBERED: WeakKeyDictionary[KnowledgeBase, tuple[str, Affordances]] = WeakKeyDictionary()
 
 
@@ -34,7 +26,11 @@ def resolve(
     text: str, kb: KnowledgeBase | Location | None = None, *, schemas: Location | None = None, cut: Sequence[str] = ()
 ) -> list[Pronoun]:
     """Every third-person pronoun of `text`, with its antecedent. `schemas` is a TOML file; see docs/pronouns.md."""
-    model, sentences = make_model(kb, schemas, cut), label(text)
+    return resolve_with(make_model(kb, schemas, cut), text)
+
+
+def resolve_with(model: Model, text: str) -> list[Pronoun]:
+    sentences = label(text)
     return _located(read_document(sentences, model), Offsets(text, sentences))
 
 
@@ -80,14 +76,6 @@ def graph_of(kb: KnowledgeBase) -> Callable[[Iterable[str]], dict[str, Affordanc
         _REMEMBERED[kb] = build, Affordances()
     affordances = _REMEMBERED[kb][1]
     return lambda words: affordances.of(words, kb.matrix)
-
-
-def read_schemas(path: Location) -> list[Schema]:
-    try:
-        with Source(str(path), Path(path).expanduser()).stream(ReadOptions(), Counter()) as stream:
-            return parse_schemas(stream.text(_LARGEST_SCHEMAS))
-    except BadInput as error:
-        raise AffordError(f"{path}: {error}") from error
 
 
 def _located(links: list[Link], offsets: Offsets) -> list[Pronoun]:

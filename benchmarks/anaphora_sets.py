@@ -101,7 +101,9 @@ def gap_counts(text: Text, question: Question, link: Link | None, *, exact: bool
     if link and link.has_antecedent:
         names = question.right + question.wrong
         chosen = [name for name in names if overlaps(text.span(link.head, link.head + 1), [name])]
-        chosen = chosen or [name for name in names if overlaps(text.span(link.start, link.end), [name]) and link.is_name]
+        chosen = chosen or [
+            name for name in names if overlaps(text.span(link.start, link.end), [name]) and link.is_name
+        ]
         if not chosen and not exact and link.is_name:
             found = set(text.text[slice(*text.span(link.start, link.end))].split())
             words = [set(text.text[slice(*name)].split()) for name in names]

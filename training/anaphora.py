@@ -6,24 +6,21 @@ the pronouns' pools are settled in PyTorch, so that a pronoun with no gold answe
 
 from __future__ import annotations
 
-import argparse
 import zlib
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 import torch
 
-import afford
 from afford.anaphora.candidates import Candidates
 from afford.anaphora.dynamics import DYNAMICS
 from afford.anaphora.evidence import PATHWAYS, WEIGHTS, Weights, ambient_odds
 from afford.anaphora.features import Features
-from afford.anaphora.mentions import GROUP, NAME
+from afford.anaphora.mentions import NAME, Mention
 from afford.anaphora.reading import Model, Reading
-from afford.resolving import graph_of
-from benchmarks.anaphora_sets import Text, gap, gum, overlaps
+from benchmarks.anaphora_sets import Span, Text, overlaps
 
 TARGET = Path(__file__).parent.parent / "anaphora" / "data" / WEIGHTS
 SETTLING = 4
@@ -49,6 +46,14 @@ REFERS = {
 }
 
 
+def among(spans: list[Span], entities: np.ndarray, text: Text, own: Candidates) -> np.ndarray:
+    def matches(mention: Mention) -> bool:
+        tokens = (mention.start, mention.end) if mention.kind == NAME else (mention.head, mention.head + 1)
+        return overlaps(text.span(*tokens), spans)
+
+    return np.array([entity >= 0 and any(map(matches, own.entities[entity].mentions)) for entity in entities.tolist()])
+
+
 def right_options(text: Text, own: Candidates) -> np.ndarray:
     """The options that the gold answers allow; all of them, for a pronoun that has none or whose answer is missing."""
     right = np.ones(len(own.option_entity), bool)
@@ -59,18 +64,10 @@ def right_options(text: Text, own: Candidates) -> np.ndarray:
         options = slice(*own.first_option[number : number + 2])
         entities = own.option_entity[options]
 
-        def among(spans: list[tuple[int, int]], entities: np.ndarray = entities) -> np.ndarray:
-            def matches(mention) -> bool:
-                first, last = (mention.start, mention.end - 1) if mention.kind == NAME else (mention.head,) * 2
-                plural_only = mention.kind == GROUP and bool(question.wrong)
-                return not plural_only and overlaps((text.spans[first][0], text.spans[last][1]), spans)
-
-            return np.array([e >= 0 and any(map(matches, own.entities[e].mentions)) for e in entities.tolist()])
-
         if question.right:
-            allowed = among(question.right)
+            allowed = among(question.right, entities, text, own)
         else:
-            allowed = ~among(question.wrong) if question.wrong else entities < 0
+            allowed = ~among(question.wrong, entities, text, own) if question.wrong else entities < 0
         if allowed.any():
             right[options] = allowed
     return right
@@ -149,7 +146,9 @@ class Committee(torch.nn.Module):
             torch.nn.functional.embedding_bag(batch[name], table, mode="sum")
             for name, table in zip(("mentions", "pronouns", "rows"), self.tables, strict=True)
         )
-        hidden = hidden + mentions.index_select(0, batch["row_mention"]) + pronouns.index_select(0, batch["row_pronoun"])
+        hidden = (
+            hidden + mentions.index_select(0, batch["row_mention"]) + pronouns.index_select(0, batch["row_pronoun"])
+        )
         hidden = hidden.relu().view(len(hidden), self.members, -1)
         outputs = torch.einsum("rmw,mwo->rmo", hidden, self.readout)
         options, pools = len(batch["right"]), batch["option_pronoun"]
@@ -174,7 +173,15 @@ class Committee(torch.nn.Module):
         return Weights(*(table.detach().numpy().copy() for table in tables))
 
 
-def fit(examples: list[dict[str, np.ndarray]], sizes: Sequence[int], epochs: int, members: int = 4, width: int = 16, decay: float = 1.0, rate: float = 0.01) -> Weights:
+def fit(
+    examples: list[dict[str, np.ndarray]],
+    sizes: Sequence[int],
+    epochs: int,
+    members: int = 4,
+    width: int = 16,
+    decay: float = 1.0,
+    rate: float = 0.01,
+) -> Weights:
     torch.manual_seed(0)
     random = np.random.default_rng(0)
     committee = Committee(sizes, members, width)
@@ -182,7 +189,9 @@ def fit(examples: list[dict[str, np.ndarray]], sizes: Sequence[int], epochs: int
     others = [own for own in committee.parameters() if own is not committee.pathways]
     groups = [{"params": others, "weight_decay": decay}, {"params": [committee.pathways], "weight_decay": 0.1}]
     optimiser = torch.optim.AdamW(groups, rate)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, [rate, 3 * rate], total_steps=epochs * len(batches), pct_start=0.1)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(
+        optimiser, [rate, 3 * rate], total_steps=epochs * len(batches), pct_start=0.1
+    )
     for _ in range(epochs):
         for number in random.permutation(len(batches)):
             optimiser.zero_grad()
