@@ -99,8 +99,9 @@ class Candidates:
         return found
 
     def share_a_verb(self, first: Indexes, second: Indexes) -> Flags:
-        together: Flags = self.governor[first] == self.governor[second]
-        return together & self.is_argument[first] & self.is_argument[second]
+        both = self.is_argument[first] & self.is_argument[second]
+        together: Flags = both & (self.governor[first] == self.governor[second])
+        return together
 
     def _bound(self, pronoun: Indexes, mention: Indexes) -> tuple[Indexes, Indexes]:
         """In "Ann saw her" and "she said Ann left" the pronoun is not Ann; in "Ann saw herself" it is."""
