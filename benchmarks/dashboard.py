@@ -98,6 +98,15 @@ def tour(number):
         "Compare: type a word": typing("Second word", word, ".lead h2"),
         "Map: open": opening("Map", "canvas[data-zoom]"),
         "Map: find a word": typing("Find a word", word, ".found:has(+ .map canvas[data-zoom])"),
+        "Read: open": opening("Read", ".stave"),
+        "Read: 26 new words": typing(
+            "English text",
+            f"The {word} stood near the old house. A woman saw it and called her son. "
+            "He ran across the field, but he could not reach it.",
+            ".passage",
+            f"The {word}",
+            "Control+Enter",
+        ),
         "Build: open": opening("Build", "[data-testid=stFileUploader]"),
         "Cypher: open, with its picture": opening("Cypher", ".graph"),
         "Cypher: run a statement": typing(

@@ -16,7 +16,10 @@ import afford
 from afford.store.files import write_atomically
 
 # The page has fields where the command has options.
-_FIELDS = {"pass --encoding": "choose an Encoding under More options", "with --text-field": "under More options"}
+_FIELDS = {
+    r"pass --encoding(?: utf-16le)?": "choose an Encoding under More options",
+    "with --text-field": "under More options",
+}
 
 
 def read_status(folder: Path) -> dict[str, Any]:
@@ -32,7 +35,7 @@ def _for_visitor(message: str, folder: Path) -> str:
     """With the upload's own name, and no path of this machine."""
     message = re.sub(rf"{re.escape(str(folder))}(?:[/\\]uploads[/\\]\d+)?[/\\]?", "", message)
     for option, field in _FIELDS.items():
-        message = message.replace(option, field)
+        message = re.sub(option, field, message)
     return message[:500]
 
 

@@ -108,7 +108,7 @@ class Builds:
             stop.set()  # and the queue deletes it again, once its process has ended
         shutil.rmtree(build.folder, ignore_errors=True)
 
-    def stop(self) -> None:
+    def close(self) -> None:
         for signal in list(self._unfinished.values()):
             signal.set()
         self._queue.shutdown()

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import sparse
+from scipy import sparse, spatial
 
 Points = NDArray[np.float32]
 _NEIGHBOURS, _STEPS, _SAMPLE = 12, 400, 160
@@ -26,8 +26,24 @@ def project(weights: Any) -> Points:
             others = points if step >= _STEPS - 10 else random.permutation(points)[:_SAMPLE]
             velocity = 0.8 * velocity + np.float32(count / 8) * (_repulsion(points, others) - pull)
             points += velocity
+    return _in_unit_square(_spread(_in_unit_square(points)))
+
+
+def _in_unit_square(points: Points) -> Points:
     points -= points.min(axis=0)
     points /= np.maximum(points.max(axis=0), np.float32(1e-9))
+    return points
+
+
+def _spread(points: Points) -> Points:
+    """t-SNE puts near-synonyms on one spot, where only one could be labelled."""
+    room = 0.55 / np.sqrt(len(points))
+    for _ in range(60):
+        one, other = spatial.KDTree(points).query_pairs(room, output_type="ndarray").T
+        gaps = points[one] - points[other]
+        pushes = 0.3 * gaps * (room / np.maximum(np.linalg.norm(gaps, axis=1, keepdims=True), 1e-9) - 1)
+        np.add.at(points, one, pushes)
+        np.subtract.at(points, other, pushes)
     return points
 
 

@@ -62,7 +62,6 @@ def serve(settings: Settings, ready: Callable[[str], object]) -> None:
             host = "localhost" if settings.host in ("127.0.0.1", "0.0.0.0", "::") else settings.host
             ready(f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}/")
             yield
-            library.builds.stop()
 
         def page() -> None:
             shell.show(library)
@@ -70,7 +69,7 @@ def serve(settings: Settings, ready: Callable[[str], object]) -> None:
         load_config_options(_OPTIONS)
         app = Gate(st.App(page, lifespan=lifespan), settings)
         config = uvicorn.Config(app, log_level="warning", ws_per_message_deflate=False, timeout_graceful_shutdown=3)
-        with suppress(KeyboardInterrupt):
+        with closing(library.builds), suppress(KeyboardInterrupt):
             uvicorn.Server(config).run([listener])
 
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import streamlit as st
 
 from afford import AffordError, UnknownWord
-from afford.dashboard import page_build, page_compare, page_cypher, page_map, page_mesh, page_verb, page_word
+from afford.dashboard import page_build, page_compare, page_cypher, page_map, page_mesh, page_read, page_verb, page_word
 from afford.dashboard.library import Library
 from afford.dashboard.rendering import DATA
 from afford.dashboard.visit import Visit
@@ -29,6 +29,7 @@ PAGES = {
     "verb": Page("Verb", "Who does it, to what, where and how?", page_verb.draw),
     "compare": Page("Compare", "What do two words share, and what sets them apart?", page_compare.draw),
     "map": Page("Map", "Which words play the same parts?", page_map.draw),
+    "read": Page("Read", "Who does what in this text, and who is “she”?", page_read.draw),
     "build": Page("Build", "Bring your own text", page_build.draw),
     "cypher": Page("Cypher", "Ask the graph in its own language", page_cypher.draw),
 }

@@ -200,6 +200,24 @@ def test_map_zooms_finds_and_links(visit, url, kb):
     expect(page.locator(".lead h2")).to_have_text("tea")
 
 
+def test_read_shows_roles_pronouns_and_focus(visit, url, kb):
+    page = visit(url + "read")
+    expect(page.locator("ruby").first).to_contain_text("She")
+    text = f"The farmer fed the horses. He did not sell them. {MARKUP}"
+    enter(page, "English text", text, "Control+Enter")
+    expect(page.locator(".event").nth(1).locator(".verb")).to_have_text("sellnot sell")
+    expect(page.locator(".event").first.locator(".first")).to_contain_text("The farmer who or what does it ARG0")
+    expect(page.locator("rt")).to_have_text(["The farmer", "the horses"])
+    expect(page.locator(".passage")).to_contain_text(MARKUP)
+    steps = afford.trace(text, kb).steps
+    shown = page.locator(".stave .actor", has_text="farmer").first.locator(".level")
+    levels = shown.evaluate_all("cells => cells.map(cell => cell.title)")
+    assert levels[:8] == [f"{step.actor.get('farmer', 0):.2f}" for step in steps[:8]] != ["0.00"] * 8
+    assert len(download(page)) == sum(len(step.actor) + len(step.discourse) for step in steps)
+    enter(page, "English text", "Tea. " * 601, "Control+Enter")
+    expect(page.locator(".notice")).to_contain_text("Paste up to 3,000 characters")
+
+
 def test_console_draws_tabulates_and_refuses(visit, url):
     page = visit(url + "cypher")
     expect(page.locator(".graph .Word text")).to_have_text(["doctor", "patient"])

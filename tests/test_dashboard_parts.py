@@ -171,7 +171,7 @@ def settled(store):
 def test_a_build_outlives_the_dashboard_and_keeps_files_of_one_name(tmp_path):
     first = builds.Builds(tmp_path)
     first.start("me", "two", [Upload("a.txt"), Upload("a.txt", b"The caf\xe9 sells cake.")], {"encoding": "cp1252"})
-    first.stop()
+    first.close()
     second = builds.Builds(tmp_path)
     (build,) = second.of("me")
     assert (build.state, second.of("you"), second.of("")) == ("interrupted", [], [])
@@ -211,5 +211,5 @@ def test_cancelling_a_build_leaves_nothing(tmp_path):
     while store.of("me")[0].state == "waiting":
         time.sleep(0.02)
     store.delete(store.of("me")[0])
-    store.stop()
+    store.close()
     assert list(tmp_path.glob("*/*")) == []

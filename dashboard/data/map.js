@@ -8,7 +8,7 @@ function showMap(canvas, go) {
   const places = points.map(([text, x, y, group]) => ({ text, x, y, group, rank: rank(text) }));
   places.sort((one, other) => one.rank - other.rank);
   const whole = { x: 0.5, y: 0.5, zoom: 1 };
-  const close = Math.max(1, Math.sqrt(places.length) / 7); // leaves some fifty words in view
+  const close = Math.max(1, Math.sqrt(places.length) / 11); // leaves a hundred or so words in view
   let view = places[0].rank < 2 ? { x: places[0].x, y: places[0].y, zoom: close } : whole;
   let labels = [];
   let drag = null;
