@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import json
 import logging
+import os
 import secrets
 import shutil
 import subprocess
@@ -141,8 +142,9 @@ def _supervise(folder: Path, stop: threading.Event) -> str:
     """Returns what went wrong, if the worker could not say so itself."""
     command = [sys.executable, "-P", "-m", "afford.dashboard.build_worker", str(folder)]
     deadline, memory = time.monotonic() + _SECONDS, psutil.virtual_memory().total // 2
+    quiet = os.environ | {"PYTHONWARNINGS": "ignore"}  # a cancelled pool would warn as it tidies up
     # In its own session, so that Ctrl-C reaches only us. It ends itself when its input closes.
-    with psutil.Popen(command, stdin=subprocess.PIPE, start_new_session=True) as worker:
+    with psutil.Popen(command, stdin=subprocess.PIPE, env=quiet, start_new_session=True) as worker:
         try:
             while worker.poll() is None:
                 if stop.wait(0.2):

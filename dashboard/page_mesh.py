@@ -38,9 +38,9 @@ def draw(visit: Visit) -> None:
         role1 = _role("The first word is", "role1", "ARG0", any_role)
     with columns[3]:
         role2 = _role("The second word is", "role2", "ARG1", any_role)
-    others = {f"{one} + {other}": visit.link("", first=one, second=other) for one, other in pairs}
+    others = {f"{one} + {other}": visit.link("", first=one, second=other) for one, other in pairs if one}
     if not typed1 or not typed2:
-        visit.notice("Type two words", "Things and people work best. For example:", links=others)
+        visit.notice("Type two words", "Things and people work best.", links=others)
         return
     words = kb.word(typed1), kb.word(typed2)
     with kb.recording() as asked:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 import streamlit as st
 
 from afford.dashboard.examples import examples
@@ -26,17 +28,20 @@ def draw(visit: Visit) -> None:
     with columns[0]:
         typed = visit.field("Verb", "verb", examples(kb).verb)
     with columns[1]:
-        preposition = visit.field("Followed by", "after", placeholder="any preposition, or none").lower()
+        after = visit.field("Followed by", "after", placeholder="any preposition, or none")
     every = columns[2].toggle("Rarer roles too", key="all", bind="query-params")
     if not typed:
         visit.notice("Type a verb", "Any form will do, with its particle if it has one: cut, sold, gave up.")
         return
     known = kb.verb(typed)
-    verb = verb_of(known[0].role)
+    verb, preposition = verb_of(known[0].role), " ".join(re.findall(r"\w+", after.lower()))
+    phrase = f"{verb.replace(' ', '_')} {preposition}"
     roles = known if every else _main_roles(known)
     with kb.recording() as asked:
         if preposition:
-            cards = [("", preposition, kb.fillers(f"{known[0].role.rpartition('|')[0]} {preposition}", 3 * _FILLERS))]
+            rows = kb.fillers(phrase, 3 * _FILLERS)
+            # "cut out of" is read as the verb "cut out", and "of".
+            cards = [("", f"{verb} {preposition}".removeprefix(f"{verb_of(row.role)} "), rows) for row in rows[:1]]
         else:
             cards = [(role.role, role.usual, kb.fillers(role.role, _FILLERS)) for role in roles]
     fillers = [(row, usual) for _, usual, rows in cards for row in rows]
@@ -55,6 +60,6 @@ def draw(visit: Visit) -> None:
         uses=sum(role.count for role in known),
         cards=[card for card in cards if card[2]],
         evidence=evidence,
-        sentences=sentences(kb, *wanted[0]) if wanted else None,
+        sentences=sentences(kb, *wanted[0], phrase if preposition else "") if wanted else None,
         takeaway=takeaway("fillers", [vars(row) for row, _ in fillers], asked, "fillers", "fillers_after"),
     )

@@ -24,8 +24,9 @@ def has_sentences(kb: KnowledgeBase) -> bool:
     return bool(kb.info().settings["evidence"])
 
 
-def sentences(kb: KnowledgeBase, word: str, role: str, usual: str) -> Sentences:
+def sentences(kb: KnowledgeBase, word: str, role: str, usual: str, phrase: str = "") -> Sentences:
+    """A `phrase`, such as "cut with", keeps to one preposition."""
     with kb.recording() as asked:
-        found = kb.examples(word, role, _SHOWN)
+        found = kb.examples(word, phrase or role, _SHOWN)
     records = [{"sentence": example.sentence, "title": example.title} for example in found]  # `source` is a path
     return Sentences(word, role, usual, found, takeaway("sentences", records, asked, "examples"))

@@ -164,6 +164,8 @@ def test_word_and_verb_link_to_each_other_and_back(visit, url, kb):
     enter(page, "Verb", "cuts")
     enter(page, "Followed by", "with")
     expect(page.locator(".ranking td .term")).to_have_text([row.word for row in kb.fillers("cut with", 24)])
+    enter(page, "Followed by", "|despite")
+    expect(page.locator(".notice")).to_contain_text("Nothing was found for “cut despite”")
 
 
 def test_compare_two_words_and_two_knowledge_bases(visit, url, kb, other_path):
