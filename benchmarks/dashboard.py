@@ -18,7 +18,7 @@ from playwright.sync_api import sync_playwright
 
 QUIET = "--disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update"
 WORDS = "tea horse king river letter ship teacher bread window soldier".split()
-VERBS = "cut drink build write carry sell open teach throw make".split()
+VERBS = "paint drink build write carry sell open teach throw make".split()
 VISITORS = 10
 
 
@@ -50,7 +50,7 @@ _STOPWATCH = """([selector, text]) => {
         let start;
         for (const name of ["keydown", "pointerdown"]) addEventListener(name, () => start ??= performance.now(), true);
         const check = () => {
-            const failure = document.querySelector(".notice, [data-testid=stException]");
+            const failure = document.querySelector(".notice[role=status], [data-testid=stException]");
             if (start && failure) reject(new Error(failure.textContent));
             else if (start && [...document.querySelectorAll(selector)].some(e => e.textContent.includes(text)))
                 requestAnimationFrame(() => resolve(performance.now() - start));
@@ -66,15 +66,16 @@ def typing(label, text, selector, expected=None, key="Enter"):
     def step(page):
         page.get_by_role("textbox", name=label, exact=True).fill(text)
         page.evaluate(_STOPWATCH, [selector, expected or text])
-        page.keyboard.press(key)
+        return lambda: page.keyboard.press(key)
 
     return step
 
 
 def clicking(target, selector, expected=""):
     def step(page):
+        box = page.locator(target).first.bounding_box()
         page.evaluate(_STOPWATCH, [selector, expected])
-        page.locator(target).first.click()
+        return lambda: page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
 
     return step
 
@@ -84,7 +85,7 @@ def opening(title, selector):
 
 
 def tour(number):
-    """Each round asks about other words, so that no answer comes from a cache."""
+    """A step gets a page ready, and returns the press to time. Each round asks about other words, so none is cached."""
     word, verb = WORDS[number % len(WORDS)], VERBS[number % len(VERBS)]
     return {
         "Mesh: type a word": typing("Second word", word, ".end.second"),
@@ -129,12 +130,12 @@ def arrive(browser, url):
 
 
 def walk(pages, first):
-    """Every page starts a step before any is waited for. An error on any page raises."""
+    """Each step is made ready on every page, then set off on all before any is waited for. Errors raise."""
     tours = [tour(first + number) for number in range(len(pages))]
     times = {}
     for name in tours[0]:
-        for page, steps in zip(pages, tours, strict=True):
-            steps[name](page)
+        for press in [steps[name](page) for page, steps in zip(pages, tours, strict=True)]:
+            press()
         times[name] = [page.evaluate("window.lap") for page in pages]
     return times
 

@@ -5,18 +5,23 @@ from __future__ import annotations
 import re
 import secrets
 from ipaddress import ip_address
+from pathlib import Path
 from urllib.parse import urlsplit
 
+import psutil
 from starlette.datastructures import MutableHeaders
 from starlette.requests import HTTPConnection
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from streamlit.proto.BackMsg_pb2 import BackMsg
 
 from afford.dashboard.settings import Settings
 
 COOKIE = "afford_visitor"
 VISITOR = re.compile(r"[0-9a-f]{32}")
 _YEAR = 365 * 24 * 3600
+_OWN_FOLDER = bytes(Path(__file__).resolve().parent)
+_SPARE_MEMORY = 500 << 20
 _HEADERS = {
     # Streamlit loads a component's script from a blob, and its page has one line of script, with this hash.
     "Content-Security-Policy": (
@@ -40,7 +45,15 @@ class Gate:
             return
         request = HTTPConnection(scope)
 
-        async def send_with_headers(message: Message) -> None:
+        async def receive_discreetly() -> Message:
+            """Streamlit would describe the Git repository that we are installed in."""
+            while _asks_about_git(message := await receive()):
+                pass
+            return message
+
+        async def send_safely(message: Message) -> None:
+            if message.get("bytes"):  # Streamlit tells each visitor where its script is
+                message["bytes"] = message["bytes"].replace(_OWN_FOLDER, b"_" * len(_OWN_FOLDER))
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
                 headers.update(_HEADERS)
@@ -49,7 +62,7 @@ class Gate:
             await send(message)
 
         if not (refusal := self._refusal(request)):
-            await self._app(scope, receive, send_with_headers)
+            await self._app(scope, receive_discreetly, send_safely)
         elif scope["type"] == "http":
             await PlainTextResponse(refusal, 403)(scope, receive, send)
         else:
@@ -62,8 +75,12 @@ class Gate:
         # Streamlit would let in any page on localhost, and would ask the internet for our address to judge the rest.
         if origin is not None and origin.partition("://")[2] != host:
             return "Other web sites may not use the dashboard."
-        if "/_stcore/upload_file" in request.scope["path"] and not self._settings.build_on:
-            return "Uploads are off."
+        if request.scope.get("method") == "PUT":
+            if not self._settings.build_on:
+                return "Uploads are off."
+            # Streamlit holds uploads in memory, and limits only the size of each.
+            if psutil.virtual_memory().available < _SPARE_MEMORY:
+                return "The machine is short of memory."
         return ""
 
     def _is_ours(self, host: str) -> bool:
@@ -73,6 +90,10 @@ class Gate:
             return name in self._names or ip_address(name) is not None
         except ValueError:
             return False
+
+
+def _asks_about_git(message: Message) -> bool:
+    return bool(BackMsg.FromString(message.get("bytes") or b"").HasField("load_git_info"))
 
 
 def _cookie(current: str) -> str:

@@ -17,7 +17,7 @@ from playwright.sync_api import expect
 import afford
 from afford.graph_schema.homes import servers_folder
 from benchmarks.dashboard import chromium, chromium_path, serving
-from tests.support import EXAMPLES, snapshot, write
+from tests.support import EXAMPLES, ROOT, snapshot, write
 
 expect.set_options(timeout=90_000)
 MARKUP = "<img src=x onerror=alert(1)> [a](b) **bold** $x^2$ :smile: :red[c] {{ 7*7 }}"
@@ -51,11 +51,15 @@ def visit(browser, tmp_path_factory):
     """Opens a page as a new visitor. No page may fail, reach outside, or show a path of this machine."""
     pages, faults = [], []
 
+    def check_frame(frame):
+        faults.extend(folder for folder in (ROOT, tmp_path_factory.getbasetemp()) if bytes(folder) + b"/" in frame)
+
     def open_page(address, **parameters):
         page = browser.new_context(viewport={"width": 1366, "height": 860}).new_page()
         page.set_default_timeout(90_000)
         ours = re.compile(rf"data:|(blob:)?http://{urlsplit(address).netloc}/")
         page.on("request", lambda request: ours.match(request.url) or faults.append(request.url))
+        page.on("websocket", lambda stream: stream.on("framereceived", check_frame))
         page.on("pageerror", lambda error: faults.append(error))
         page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
         page.goto(f"{address}?{urlencode(parameters)}" if parameters else address)
@@ -65,7 +69,6 @@ def visit(browser, tmp_path_factory):
     yield open_page
     for page in pages:
         faults += page.get_by_test_id("stException").all_inner_texts()
-        faults += re.findall(re.escape(str(tmp_path_factory.getbasetemp())), page.content())
         page.context.close()
     assert faults == []
 

@@ -1,5 +1,6 @@
 """The dashboard's guards and pure parts, which need no browser."""
 
+import asyncio
 import csv
 import http.client
 import io
@@ -19,9 +20,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import sparse
 from selectolax.lexbor import LexborHTMLParser
+from streamlit.proto.BackMsg_pb2 import BackMsg
 
 import afford
-from afford.dashboard import builds, rendering
+from afford.dashboard import builds, gate, rendering
 from afford.dashboard.highlighting import marked
 from afford.dashboard.projection import project
 from afford.dashboard.settings import Settings
@@ -66,6 +68,23 @@ def test_other_web_sites_cannot_use_it(port):
         403
     ] * 3
     assert "frame-ancestors 'none'" in answer(port).headers["Content-Security-Policy"]
+
+
+def test_the_gate_drops_questions_about_git_and_uploads_that_memory_cannot_hold(monkeypatch):
+    async def through(scope, *incoming):
+        async def app(scope, receive, send):
+            await send(await receive())
+
+        inbox, outbox = asyncio.Queue(), asyncio.Queue()
+        for message in incoming:
+            inbox.put_nowait({"type": "websocket.receive", "bytes": message.SerializeToString()})
+        await gate.Gate(app, Settings(Path()))(scope | {"headers": [(b"host", b"localhost")]}, inbox.get, outbox.put)
+        return outbox.get_nowait()
+
+    passed = asyncio.run(through({"type": "websocket"}, BackMsg(load_git_info=True), BackMsg(app_heartbeat=True)))
+    assert BackMsg.FromString(passed["bytes"]) == BackMsg(app_heartbeat=True)
+    monkeypatch.setattr(gate, "_SPARE_MEMORY", psutil.virtual_memory().total)
+    assert asyncio.run(through({"type": "http", "method": "PUT"}, BackMsg()))["status"] == 403
 
 
 @pytest.mark.parametrize(
