@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextvars import ContextVar
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -73,6 +73,8 @@ class Asking:
         self.graph = graph
         self.about: dict[str, Any] = json.loads(about)
         self.has_evidence: bool = self.about["settings"]["evidence"]
+        self.kept: dict[str, Any] = {}  # what questions have worked out from this build
+        self._noted: set[str] = set()
 
     def rows(self, question: str, **parameters: object) -> list[dict[str, Any]]:
         return self.graph.run(self._cypher(question, parameters), parameters)
@@ -86,6 +88,21 @@ class Asking:
         return cypher
 
     def word(self, typed: str) -> Word:
+        found = self._word(typed)
+        if not found.uses:
+            self._note_inferred(found)
+        return found
+
+    def _note_inferred(self, word: Word) -> None:
+        import logging
+
+        if word.text not in self._noted:
+            self._noted.add(word.text)
+            logging.getLogger("afford").warning(
+                "%r was not seen in the corpus, so its roles are inferred from words with similar vectors.", word.text
+            )
+
+    def _word(self, typed: str) -> Word:
         text = _tidy(typed)
         lower = text.lower()
         exact = self._find(text)
@@ -98,30 +115,41 @@ class Asking:
         for spelling in dict.fromkeys((lower, lemma, text.title(), text.upper())):
             if spelling != text and (found := self._find(spelling)):
                 return found
-        options = self.rows("near_words", first=lower[:1], last=lower[-1:], length=len(text)) if text else []
-        raise UnknownWord(typed, _near(text, (row["text"] for row in options)))
+        raise UnknownWord(typed, self._suggestions(text, "near_words"))
+
+    def _suggestions(self, text: str, question: str) -> list[str]:
+        shape = {"first": text.lower()[:1], "last": text.lower()[-1:], "length": len(text)}
+        options = self.rows(question, **(shape if question == "near_words" else {})) if text else []
+        return _near(text, (row["text"] for row in options))
 
     def _find(self, text: str) -> Word | None:
         return next((Word(*row.values()) for row in self.rows("word", word=text)), None)
 
-    def edges(self, question: str, word: str, **parameters: object) -> list[dict[str, Any]]:
-        """A word's edges, each with the word's own preposition where it has one: cut *with* a knife."""
+    def wording(self, word: str) -> Callable[[dict[str, Any]], dict[str, Any]]:
+        """Adds to an edge the word's own preposition where it has one (cut *with* a knife), and its resolved count."""
         own = {row["role"]: row["preposition"] for row in self.rows("prepositions", word=word) if row["usual"]}
-        rows = self.rows(question, word=word, **parameters)
-        return [row | {"usual": own.get(row["role"], row["usual"])} for row in rows]
+        resolves = self.about["settings"].get("resolve_pronouns")
+        resolved = {row["role"]: row["count"] for row in self.rows("resolved", word=word)} if resolves else {}
+        return lambda row: row | {"usual": own.get(row["role"], row["usual"]), "resolved": resolved.get(row["role"], 0)}
 
     def verb(self, typed: str) -> tuple[str, list[dict[str, Any]]]:
         """Its lemma and its roles."""
         if found := self._find_verb(typed):
             return found
-        raise UnknownWord(typed, _near(_tidy(typed), (row["text"] for row in self.rows("verbs"))))
+        raise UnknownWord(typed, self._suggestions(_tidy(typed), "verbs"))
+
+    def event(self, subject: str, verb: str, obj: str | None) -> tuple[str, str, str | None]:
+        return self.word(subject).text, self.verb(verb)[0], None if obj is None else self.word(obj).text
 
     def _find_verb(self, typed: str) -> tuple[str, list[dict[str, Any]]] | None:
         stem, gap, particle = _tidy(typed).lower().replace(" ", "_").partition("_")
         for lemma in dict.fromkeys((stem + gap + particle, verb_lemma(stem, "VBD") + gap + particle)):
-            if roles := self.rows("verb_roles", verb=lemma):
+            if roles := self._roles_of(lemma):
                 return lemma, roles
         return None
+
+    def _roles_of(self, lemma: str) -> list[dict[str, Any]]:
+        return self.rows("verb_roles", verb=lemma)
 
     def roles(self, typed: str) -> Roles:
         verb, bar, label = _tidy(typed).rpartition("|")

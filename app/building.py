@@ -17,7 +17,7 @@ from afford.ingest.formats.stream import ReadOptions
 from afford.ingest.listing import Listing
 from afford.ingest.running import Runner
 from afford.ingest.shards import Passage, in_shards, label_shard
-from afford.ingest.sources import STDIN, STRINGS, Input, Source, find_sources, paths_and_texts, source_name
+from afford.ingest.sources import STDIN, STRINGS, Source, find_sources, paths_and_texts, source_name
 from afford.ingest.version import LABELLER
 from afford.progress import Listener, Progress
 from afford.report import PartialBuild, Report
@@ -25,20 +25,22 @@ from afford.store.errors import AffordError, os_errors_explained
 from afford.store.folder import Writer, new_id, writing
 from afford.store.manifest import Manifest, Settings, read_manifest
 from afford.store.pending import Pending
+from afford.store.places import Location
 from afford.store.tables import Tables
 
 _WORTH_RESUMING = 20  # shards: about half a minute of one core
 
 
 def build(
-    inputs: Input | Iterable[Input] | None,
-    kb: Input,
+    inputs: Location | Iterable[Location] | None,
+    kb: Location,
     *,
     texts: Iterable[str] | None = None,
     method: str | None = None,
-    vectors: Input | None = None,
+    vectors: Location | None = None,
     min_count: int | None = None,
     evidence: bool | None = None,
+    resolve_pronouns: bool | None = None,
     text_field: str | None = None,
     encoding: str = "utf-8",
     input_format: str | None = None,
@@ -51,11 +53,13 @@ def build(
     """Add `inputs` to the knowledge base in the folder `kb`, creating it if need be. With no input, reweight it.
 
     `inputs` are files, folders, "-" for standard input, or an iterable of texts; `texts` are never taken for paths.
-    `method`, `vectors`, `min_count` and `evidence` stay as they were unless given. See docs/building.md.
+    `method`, `vectors`, `min_count`, `evidence` and `resolve_pronouns` stay as they were unless given.
+    See docs/building.md.
     Raises `PartialBuild`, after finishing, if some files could not be read.
     """
     options, runner = ReadOptions(text_field, encoding, input_format), Runner(workers, scheduler, device)
     given = {"method": method, "vectors": _vectors_setting(vectors), "min_count": min_count, "evidence": evidence}
+    given["resolve_pronouns"] = resolve_pronouns
     left_out: Counter[str] = Counter()
     paths, strings = paths_and_texts(() if inputs is None else inputs)
     with os_errors_explained():
@@ -76,23 +80,23 @@ def build(
         change.check_vectors()
         if sources or relabel:
             change.label(sources, options, runner, relabel)
-        report = change.finish(reweight=not sources)
+        report = change.finish(runner, reweight=not sources)
     if report.failures:
         raise PartialBuild(report)
     return report
 
 
-def remove(sources: Input | Iterable[Input], kb: Input, *, progress: bool = False) -> Report:
+def remove(sources: Location | Iterable[Location], kb: Location, *, progress: bool = False) -> Report:
     """Take out files, everything under folders, or "-": all that came from standard input and from Python strings."""
     root = Path(kb).expanduser()
     read_manifest(root)
     with _changing(root, Progress(progress), Counter()) as change:
         for source in [sources] if isinstance(sources, str | os.PathLike) else list(sources):
             change.remove(source)
-        return change.finish(reweight=False)
+        return change.finish(Runner(), reweight=False)
 
 
-def _vectors_setting(vectors: Input | None) -> str | None:
+def _vectors_setting(vectors: Location | None) -> str | None:
     if vectors is None or vectors == "":
         return None if vectors is None else ""
     return source_name(vectors) if Path(vectors).expanduser().exists() else os.fspath(vectors)
@@ -115,7 +119,7 @@ class _Change:
         current = writer.current
         self.settings = current.settings if current else Settings()
         self._labeller = current.labeller if current else LABELLER
-        self._earlier = Tables(current.tables(writer.root)) if current else None
+        self._earlier = Tables.of(writer.root, current) if current else None
         self._pending = Pending(writer.pending, LABELLER)
         self._entries = list(entries(self._earlier)) if self._earlier else []
         self._listing = Listing(self._entries, self._pending.passages(), left_out)
@@ -161,7 +165,7 @@ class _Change:
                 "\n".join(listing.failures) or f"{sources[0].path or sources[0].name}: no prose was found."
             )
 
-    def remove(self, source: Input) -> None:
+    def remove(self, source: Location) -> None:
         name = source_name(source)
         matches = [
             known
@@ -173,14 +177,14 @@ class _Change:
         self._listing.remove(set(matches) - self._removed)
         self._removed.update(matches)
 
-    def finish(self, reweight: bool) -> Report:
+    def finish(self, runner: Runner, reweight: bool) -> Report:
         writer, listing = self._writer, self._listing
         current = writer.current
         if not listing.documents():
             raise AffordError(f"That would leave no documents. To be rid of everything, delete {writer.root}.")
         same = current is not None and current.settings == self.settings and listing.entries() == self._entries
         if current is None or not same or reweight or self._relabelled:
-            current = self._make_build()
+            current = self._make_build(runner)
         # A shard is kept while a source that has not been read to its end may still need it.
         settled = listing.finished | ({""} if self._relabelled else set())  # relabelled text has no source
         self._pending.discard(
@@ -199,17 +203,31 @@ class _Change:
             seconds=self._progress.seconds,
         )
 
-    def _make_build(self) -> Manifest:
+    def _resolve(self, draft: Tables, runner: Runner) -> str:
+        """Writes the antecedents table, and returns the resolver's name."""
+        if not self.settings.resolve_pronouns:
+            draft.write("antecedents", ())
+            return ""
+        from afford.antecedents import resolve_documents, resolver
+
+        current = self._writer.current
+        reusable = current is not None and current.resolver == resolver() and not self._relabelled
+        with self._progress.stage("resolving", draft.count("sentences"), " sentences") as advance:
+            resolve_documents(draft, self._earlier if reusable else None, runner, advance)
+        return resolver()
+
+    def _make_build(self, runner: Runner) -> Manifest:
         from afford.weighing import weigh
 
         writer, progress = self._writer, self._progress
         draft = writer.start_draft()
         with progress.stage("storing"):
             totals = assemble(draft, self._earlier, self._listing, self._pending, self._left_out)
+        resolver = self._resolve(draft, runner)
         with progress.stage("weighting"):
             totals |= weigh(draft, self.settings, self._left_out)
         manifest = Manifest(
-            writer.current.kb if writer.current else new_id(), new_id(), self._labeller, self.settings, totals
+            writer.current.kb if writer.current else new_id(), new_id(), self._labeller, self.settings, totals, resolver
         )
         with progress.stage("indexing", contents.estimate_rows(draft, manifest)) as advance:
             embedded.create(draft, manifest, advance)

@@ -34,7 +34,7 @@ class Local:
                 current = manifest.read_manifest(self._root)
                 try:
                     with os_errors_explained():
-                        graph = EmbeddedGraph(current.tables(self._root), current)
+                        graph = EmbeddedGraph(self._root, current)
                 except AffordError:
                     if version == self._version():  # otherwise a build replaced the files as we opened them
                         raise
@@ -54,6 +54,7 @@ class Remote:
         from afford.graph_schema.bolt import Neo4jGraph
 
         self._graph, self._prefix, self._kb = Neo4jGraph(uri), prefix, kb
+        self._last: tuple[str, Asking] | None = None
 
     def asking(self) -> Asking:
         """Asked before each question, so that a load in progress is never served."""
@@ -69,7 +70,9 @@ class Remote:
                 f"The load into {self._graph.uri} is not complete. Wait for it, or run `afford neo4j load` again."
             )
         self._graph.prefix = matches[0]["prefix"]
-        return Asking(self._graph, matches[0]["about"])
+        if not self._last or self._last[0] != matches[0]["about"]:
+            self._last = matches[0]["about"], Asking(self._graph, matches[0]["about"])
+        return self._last[1]
 
     def close(self) -> None:
         self._graph.close()

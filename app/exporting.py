@@ -14,7 +14,7 @@ from afford.store.errors import AffordError, os_errors_explained
 from afford.store.files import replacing
 from afford.store.manifest import read_manifest
 from afford.store.tables import Tables
-from afford.weighting.arrays import Dense, Sparse
+from afford.weighting.arrays import Dense, Sparse, scale_columns
 from afford.weighting.reduction import concatenate, truncated_svd
 
 if TYPE_CHECKING:
@@ -38,7 +38,7 @@ def export(
                 _write_graphml(kb, [words] if isinstance(words, str) else words, partial)
             return
         manifest = read_manifest(folder())
-        tables = Tables(manifest.tables(folder()))
+        tables = Tables.of(folder(), manifest)
         if kind == "csv":
             write_csv(tables, manifest, target)
             return
@@ -78,7 +78,7 @@ def _write_vectors(tables: Tables, kind: str, path: Path, binary: bool) -> None:
         with path.open("wb") as file:
             np.savez_compressed(file, **parts, _is_array=True, words=words, roles=roles)
         return
-    dense = truncated_svd(matrix)
+    dense = truncated_svd(scale_columns(matrix, tables.read("roles")["emphasis"].to_numpy()))
     if kind == "concat":
         stored = tables.read("vectors")
         rows = {word: row for row, word in enumerate(stored["word"].to_pylist())}

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from afford import meshing
+from afford import meshing, reasons, starter
 from afford.asking import RECORDED, limit
 from afford.connecting import Local, Remote
 from afford.queries import contrast
@@ -16,6 +15,8 @@ from afford.queries.results import (
     Comparison,
     Example,
     ExplainedMesh,
+    ExplainedPlausibility,
+    ExplainedSimilarity,
     Filler,
     Info,
     Mesh,
@@ -27,21 +28,21 @@ from afford.queries.results import (
 )
 from afford.store.errors import AffordError
 from afford.store.manifest import read_manifest
+from afford.store.places import Location
 
 if TYPE_CHECKING:
-    from afford.matrices import Matrix
+    from pandas import DataFrame
 
-Location = str | os.PathLike[str]
+    from afford.matrices import Matrix
 
 
 def load(kb: Location | None = None, *, neo4j: str | None = None, prefix: str | None = None) -> KnowledgeBase:
-    """Open the knowledge base in the folder `kb`, or the one loaded on the server `neo4j` under a label `prefix`."""
-    root = None if kb is None else Path(kb).expanduser().absolute()
-    if neo4j:
-        return KnowledgeBase(Remote(neo4j, prefix, read_manifest(root).kb if root else None), root)
-    if root is None:
-        raise AffordError("Name a knowledge base with --kb DIR. To make one: afford build TEXT --kb DIR")
-    return KnowledgeBase(Local(root), root)
+    """Open the folder `kb`, or what is loaded on the server `neo4j` under a label `prefix`, or the starter graph."""
+    if not neo4j:
+        root = starter.or_starter(kb)
+        return KnowledgeBase(Local(root), root)
+    folder = None if kb is None else Path(kb).expanduser().absolute()
+    return KnowledgeBase(Remote(neo4j, prefix, read_manifest(folder).kb if folder else None), folder)
 
 
 class KnowledgeBase:
@@ -76,17 +77,24 @@ class KnowledgeBase:
         *,
         roles: Sequence[str] | None = None,
         any_role: bool = False,
+        verb: str | None = None,
     ) -> list[ExplainedMesh]:
-        """`mesh`, with each side's numbers, the neighbours that lent an unobserved edge, and source sentences."""
+        """`mesh`, with each side's numbers, the neighbours that lent an unobserved edge, and source sentences.
+
+        With a `verb`, only its row, wherever it ranks.
+        """
         ask = self._connection.asking()
         words = ask.word(word1), ask.word(word2)
-        return [meshing.explain(ask, *words, row) for row in meshing.mesh(ask, *words, roles, any_role, top)]
+        rows = meshing.mesh(ask, *words, roles, any_role, top if verb is None else None)
+        lemma = None if verb is None else ask.verb(verb)[0]
+        return meshing.explain(ask, *words, [row for row in rows if lemma in (None, row.predicate)])
 
     def roles(self, word: str, top: int | None = None, *, everything: bool = False) -> list[RoleOfWord]:
         """A word's roles by weight. `everything` adds ARGM-MOD, -DIS and -NEG."""
         ask = self._connection.asking()
-        rows = ask.edges("roles", ask.word(word).text, everything=bool(everything), top=limit(top))
-        return [RoleOfWord(**row) for row in rows]
+        text = ask.word(word).text
+        rows = ask.rows("roles", word=text, everything=bool(everything), top=limit(top))
+        return [RoleOfWord(**row) for row in map(ask.wording(text), rows)]
 
     def fillers(self, role: str, top: int | None = None, *, everything: bool = False) -> list[Filler]:
         """The words that fill "sell|ARG1", "sell object" or "cut with". `everything` adds pronouns and numbers."""
@@ -106,16 +114,28 @@ class KnowledgeBase:
             raise AffordError(f"Words are similar by roles or by vectors, not by {by!r}.")
         ask = self._connection.asking()
         text = ask.word(word).text
-        rows = ask.rows("similar", word=text, basis=by, top=limit(top))
-        for row in rows:
-            row["shared"] = [link["role"] for link in ask.rows("shared_roles", word1=text, word2=row["word"], top=3)]
-        return [Similar(**row) for row in rows]
+        if by == "vectors":
+            from afford.scoring import nearest_vectors
 
-    def similarity(self, word1: str, word2: str) -> float:
-        """The cosine of two words' role vectors, from 0 to 1."""
+            found = nearest_vectors(ask, text, min(20, limit(top)))
+        else:
+            found = [(row["word"], row["score"]) for row in ask.rows("similar", word=text, top=limit(top))]
+        return [Similar(other, score, reasons.shared_roles(ask, text, other)) for other, score in found]
+
+    def similarity(self, word1: str, word2: str, *, by: str = "both") -> float:
+        """From 0 to 1: a blend of the cosines of two words' "roles" and of their word "vectors", or one of those."""
+        from afford.scoring import similarities
+
+        if by not in ("both", "roles", "vectors"):
+            raise AffordError(f"Words are similar by roles, by vectors or by both, not by {by!r}.")
         ask = self._connection.asking()
-        (row,) = ask.rows("similarity", word1=ask.word(word1).text, word2=ask.word(word2).text)
-        return min(1.0, float(row["score"]))
+        parts = similarities(ask, [(ask.word(word1).text, ask.word(word2).text)])
+        return float(getattr(parts, "score" if by == "both" else by)[0])
+
+    def why_similar(self, word1: str, word2: str) -> ExplainedSimilarity:
+        """`similarity`, with its two parts and the shared roles that do most to explain it."""
+        ask = self._connection.asking()
+        return reasons.why_similar(ask, ask.word(word1).text, ask.word(word2).text)
 
     def compare(
         self,
@@ -138,29 +158,37 @@ class KnowledgeBase:
         here, there = ({row.role: row.count for row in kb.roles(word1) if row.count} for kb in (self, against))
         return contrast.between_corpora(here, there, limit(top))
 
-    def fit(self, word: str, role: str) -> float:
-        """The weight of a word in a role, or 0."""
+    def fit(self, word: str, role: str, *, estimate: bool = True) -> float:
+        """The weight of a word in a role. With no edge, a small estimate from the word's typicality, or else 0."""
+        from afford.scoring import role_fits
+
         ask = self._connection.asking()
-        text = ask.word(word).text
-        names, preposition = ask.roles(role)
-        if preposition:
-            seen = {row["role"] for row in ask.rows("prepositions", word=text) if row["preposition"] == preposition}
-            names = [name for name in names if name in seen]
-        return float(sum(row["weight"] for name in names for row in ask.rows("fit", word=text, role=name)))
+        parts = role_fits(ask, [(ask.word(word).text, ask.roles(role))])
+        return float((parts.score if estimate else parts.weight)[0])
 
     def plausibility(self, subject: str, verb: str, obj: str | None = None) -> float:
-        """The subject's fit; with an object, the geometric mean of both fits. Higher is more plausible."""
+        """Higher is more plausible. With no object, it is the subject's fit."""
+        from afford.scoring import plausibilities
+
         ask = self._connection.asking()
-        lemma, _ = ask.verb(verb)
-        (first,) = ask.rows("plausible", word=ask.word(subject).text, verb=lemma)
-        if obj is None:
-            return float(first["as_sole"])
-        (second,) = ask.rows("plausible", word=ask.word(obj).text, verb=lemma)
-        return float((first["as_subject"] * second["as_object"]) ** 0.5)
+        return float(plausibilities(ask, [ask.event(subject, verb, obj)]).score[0])
+
+    def why_plausible(self, subject: str, verb: str, obj: str | None = None) -> ExplainedPlausibility:
+        """`plausibility`, with each participant's role, fit, typicality and edge."""
+        ask = self._connection.asking()
+        return reasons.why_plausible(ask, *ask.event(subject, verb, obj))
+
+    def score(self, measure: str, rows: DataFrame | Iterable[Sequence[str | None]]) -> DataFrame:
+        """The "similarity", "fit" or "plausibility" of many rows, in a new column. An `unknown` word gives NaN."""
+        from afford.batches import score
+
+        return score(self._connection.asking(), measure, rows)
 
     def examples(self, word: str, role: str, top: int | None = 10) -> list[Example]:
         """Source sentences in which a word fills a role, shortest first."""
         ask = self._connection.asking()
+        if ask.about.get("starter"):
+            raise AffordError("The starter graph has no sentences. Build from your own text, and pass --kb DIR.")
         if not ask.has_evidence:
             raise AffordError("This graph has no sentences. Add them with `afford build --kb DIR --evidence`.")
         names, preposition = ask.roles(role)
@@ -209,10 +237,7 @@ class KnowledgeBase:
 
         from afford.store.tables import Tables
 
-        root = self._folder()
-        return dict(
-            Counter(Tables(read_manifest(root).tables(root)).read("documents", ["source"])["source"].to_pylist())
-        )
+        return dict(Counter(Tables.of(self._folder()).read("documents", ["source"])["source"].to_pylist()))
 
     def export(self, kind: str, target: Location, words: Sequence[str] = (), *, force: bool = False) -> None:
         """Write "npz", "svd", "concat", "csv", or "graphml" for the neighbourhood of `words`. See docs/export.md."""

@@ -10,9 +10,10 @@ from afford.ingest.formats.stream import ReadOptions
 from afford.ingest.paragraphs import canonical, one_line
 from afford.ingest.running import Runner
 from afford.ingest.shards import cut_text, in_shards, locate_sentences
-from afford.ingest.sources import Input, Source, checked_text, find_sources
+from afford.ingest.sources import Source, checked_text, find_sources
 from afford.ingest.tokens import tokenize
 from afford.store.errors import AffordError, BadInput
+from afford.store.places import Location
 from afford.store.records import Document, Sentence
 
 if TYPE_CHECKING:
@@ -29,7 +30,7 @@ def label(text: str, *, tokenized: bool = False, workers: int | None = None, dev
     return list(_labelled(pieces, Runner(workers, device=device)))
 
 
-def label_file(path: Input, options: ReadOptions, runner: Runner, *, tokenized: bool = False) -> Iterator[Sentence]:
+def label_file(path: Location, options: ReadOptions, runner: Runner, *, tokenized: bool = False) -> Iterator[Sentence]:
     """Streams any input that `build` reads."""
     sources = find_sources([path], Counter())
     return _labelled((piece for source in sources for piece in _read(source, options, tokenized)), runner)

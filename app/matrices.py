@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,7 +10,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from afford.asking import Asking
-from afford.weighting.arrays import Sparse
+from afford.weighting.arrays import Dense, Sparse, in_blocks, scale_columns
+from afford.weighting.reduction import unit_roles
 
 
 @dataclass(frozen=True)
@@ -39,3 +40,26 @@ def matrix(ask: Asking, words: Iterable[str]) -> Matrix:
     for array in arrays:
         array.eliminate_zeros()
     return Matrix(texts, names.dictionary.take(order).to_pylist(), *arrays)
+
+
+def weights(ask: Asking, pairs: Sequence[tuple[str, str]]) -> Dense:
+    """Of (word, role) pairs; 0 where there is no edge."""
+    found = matrix(ask, (word for word, _ in pairs))
+    found.weights.resize(len(found.words), len(found.roles) + 1)  # a last, empty column for roles that none fills
+    values: Dense = found.weights[_places(found.words, pairs, 0), _places(found.roles, pairs, 1)]
+    return values
+
+
+def cosines(ask: Asking, pairs: Sequence[tuple[str, str]]) -> Dense:
+    """Of pairs of words' role vectors."""
+    found = matrix(ask, (word for pair in pairs for word in pair))
+    emphasis = {row["role"]: row["emphasis"] for row in ask.rows("all_roles")}
+    unit = unit_roles(scale_columns(found.weights, np.array([emphasis[role] for role in found.roles])))
+    ones, others = _places(found.words, pairs, 0), _places(found.words, pairs, 1)
+    blocks = in_blocks(len(pairs), 4096, lambda rows: unit[ones[rows]].multiply(unit[others[rows]]).sum(axis=1))
+    return np.concatenate(blocks)
+
+
+def _places(names: list[str], pairs: Sequence[tuple[str, str]], side: int) -> Dense:
+    places = {name: place for place, name in enumerate(names)}
+    return np.array([places.get(pair[side], len(names)) for pair in pairs])

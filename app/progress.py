@@ -12,7 +12,8 @@ Listener = Callable[[str, int, int | None], object]
 
 
 class Progress:
-    def __init__(self, shown: bool | Listener) -> None:
+    def __init__(self, shown: bool | Listener, log_every: int = 30) -> None:
+        self._log_every = log_every
         self._listener = shown if callable(shown) else lambda stage, done, total: None
         self._shown = bool(shown) and not callable(shown)
         self.seconds: dict[str, float] = {}
@@ -24,8 +25,8 @@ class Progress:
 
         started = time.monotonic()
         terminal = sys.stderr is not None and sys.stderr.isatty()
-        # A log gets a line every half minute, and so none from a short run.
-        delay, interval = (0, 0.2) if terminal else (30, 30)
+        # A log gets a line every so many seconds, and so none from a short run.
+        delay, interval = (0, 0.2) if terminal else (self._log_every, self._log_every)
         with tqdm(
             desc=name,
             total=total or None,

@@ -1,4 +1,4 @@
-"""From the frames table to the tables of counts, weights and neighbours."""
+"""From the frames table to weights and neighbours, by the default method or the paper's."""
 
 from __future__ import annotations
 
@@ -8,63 +8,25 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-import pyarrow as pa
 import pyarrow.compute as pc
 
-from afford.ingest.counting import Tallies, add_up, commonest, describe_prepositions, describe_roles, tally
-from afford.ingest.lemmas import word_list
+from afford.counts import Counts, frequent_counts
+from afford.ingest.counting import tally
 from afford.store.errors import AffordError
 from afford.store.manifest import Settings
 from afford.store.observations import observations
-from afford.store.tables import Tables, rows_among
+from afford.store.tables import Tables
+from afford.weight_tables import Weighted, write_weighted
 from afford.weighting import paper, shrinkage
-from afford.weighting.arrays import Dense, Sparse, entry_rows, row_norms, strongest, with_data
+from afford.weighting.arrays import Dense, Sparse, entry_rows, strongest, unit_rows, with_data
 from afford.weighting.neighbours import check_vectors_discriminate, nearest, nearest_by_roles, neighbours
-from afford.weighting.ppmi import ppmi
+from afford.weighting.prototypes import Prototypes
+from afford.weighting.settings import Shrinkage
 from afford.weighting.vectors import Vectors, shipped_vectors, train_fasttext
 
-DECIMALS = 6  # both engines and every export then hold exactly the same numbers
 SIMILAR = 20
-_CANDIDATES = 30_000  # the commonest words, which alone may be listed as neighbours
 _VECTOR_ONLY = 100_000  # the paper's method gives roles to this many of the vectors' commonest words
 _PAPER_TRIPLES = 200_000  # fewer come from too little text to train fastText on
-
-
-@dataclass
-class Counts:
-    """A words × roles matrix, with a table that describes each axis."""
-
-    words: pa.Table
-    roles: pa.Table
-    matrix: Sparse
-    prepositions: pa.Table
-
-    def with_words(self, texts: list[str]) -> Counts:
-        extra = pa.table({"text": texts, "kind": ["other"] * len(texts), "count": [0] * len(texts)}, self.words.schema)
-        matrix = self.matrix.copy()
-        matrix.resize(len(self.words) + len(texts), len(self.roles))
-        return Counts(pa.concat_tables([self.words, extra]), self.roles, matrix, self.prepositions)
-
-    def is_kind(self, *kinds: str) -> Dense:
-        mask: Dense = pc.is_in(self.words["kind"], pa.array(kinds)).to_numpy()
-        return mask
-
-    def candidates(self) -> Dense:
-        totals = self.matrix.sum(axis=1) * ~self.is_kind("pronoun", "number")
-        ranked = np.argsort(-totals, kind="stable")[:_CANDIDATES]
-        return np.sort(ranked[totals[ranked] > 0])
-
-    def ppmi(self) -> Sparse:
-        return ppmi(self.matrix, pc.dictionary_encode(self.roles["arg"].combine_chunks()).indices.to_numpy())
-
-
-@dataclass
-class Weighted:
-    counts: Counts
-    vectors: Dense
-    weights: Sparse
-    cosines: Sparse  # with the neighbours that lent
-    shares: Sparse
 
 
 def weigh(tables: Tables, settings: Settings, left_out: Counter[str]) -> dict[str, int]:
@@ -85,34 +47,19 @@ def weigh(tables: Tables, settings: Settings, left_out: Counter[str]) -> dict[st
     kept = int(counts.matrix.sum())
     left_out["triples with a rare word or role" + ", or a verb not in Brown" * is_paper] += triples - kept
     vectors = _vectors(tables, settings, counts, least)
-    weighted = by_paper(counts, vectors) if is_paper else by_shrinkage(counts, vectors, shrinkage.Shrinkage())
+    weighted = by_paper(counts, vectors) if is_paper else by_shrinkage(counts, vectors, Shrinkage())
     tables.write("counts", [tallies.pairs])
-    return write_weighted(tables, weighted) | {"observations": kept, "min_count": least}
+    return write_weighted(tables, weighted, similar_words(weighted)) | {"observations": kept, "min_count": least}
 
 
-def frequent_counts(tallies: Tallies, least: int, brown_only: bool) -> Counts:
-    roles, words = describe_roles(tallies.expressions), commonest(tallies.kinds, ["word"], "kind")
-    roles, words = (table.filter(pc.greater_equal(table["count"], least)) for table in (roles, words))
-    if brown_only:
-        roles = rows_among(roles, "predicate", word_list("brown"))
-    pairs = rows_among(rows_among(tallies.pairs, "word", words["word"]), "role", roles["name"])
-    if not len(pairs):
-        raise AffordError(f"The corpus is too small: no word and role both occur {least:,} times. Lower --min-count.")
-    prepositions, pairs = describe_prepositions(pairs), add_up(pairs, ["word", "role"])
-    totals = add_up(pairs, ["word"]).sort_by("word")
-    kinds = words["kind"].take(pc.index_in(totals["word"], words["word"]))
-    words = pa.table({"text": totals["word"], "kind": kinds, "count": totals["count"]})
-    roles = rows_among(roles, "name", pc.unique(pairs["role"]))
-    places = (
-        pc.index_in(pairs["word"], words["text"]).to_numpy(),
-        pc.index_in(pairs["role"], roles["name"]).to_numpy(),
-    )
-    matrix = Sparse((pairs["count"].to_numpy(), places), shape=(len(words), len(roles)))
-    return Counts(words, roles, matrix, prepositions)
+def similar_words(weighted: Weighted) -> Sparse:
+    return nearest_by_roles(weighted.role_vectors(), weighted.counts.candidates(), SIMILAR)
 
 
 @dataclass
-class _Corpus:
+class Corpus:
+    """The stored sentences, as fastText reads them."""
+
     tables: Tables
 
     def __iter__(self) -> Iterator[list[str]]:
@@ -123,10 +70,10 @@ class _Corpus:
 
 def _vectors(tables: Tables, settings: Settings, counts: Counts, least: int) -> Vectors:
     if not settings.vectors:
-        return train_fasttext(_Corpus(tables), least) if settings.method == "paper" else shipped_vectors()
+        return train_fasttext(Corpus(tables), least) if settings.method == "paper" else shipped_vectors()
     from afford.ingest.formats.vectors import read_vectors
 
-    used = {part.lower() for text in counts.words["text"].to_pylist() for part in (text, *text.split(" "))}
+    used = {part.lower() for text in counts.texts() for part in (text, *text.split(" "))}
     always = _VECTOR_ONLY if settings.method == "paper" else 0
     words, matrix = read_vectors(settings.vectors, lambda rank, word: rank < always or word.lower() in used)
     if used.isdisjoint(map(str.lower, words)):
@@ -134,15 +81,12 @@ def _vectors(tables: Tables, settings: Settings, counts: Counts, least: int) -> 
     return Vectors.of(words, matrix)
 
 
-def by_paper(counts: Counts, vectors: Vectors) -> Weighted:
-    known = set(counts.words["text"].to_pylist())
-    others = dict.fromkeys(
-        word.lower() for word in list(vectors.rows)[:_VECTOR_ONLY] if word[:1].isalnum() and len(word) <= 100
-    )
-    counts = counts.with_words([word for word in others if word not in known])
-    matrix = vectors.lookup(counts.words["text"].to_pylist())
-    check_vectors_discriminate(matrix, paper.THRESHOLD)
-    cosines = neighbours(matrix, paper.THRESHOLD)
+def by_paper(counts: Counts, vectors: Vectors, threshold: float = paper.THRESHOLD) -> Weighted:
+    others = list(vectors.rows)[:_VECTOR_ONLY]
+    counts = counts.with_words(word.lower() for word in others if word[:1].isalnum() and len(word) <= 100)
+    matrix = vectors.lookup(counts.texts())
+    check_vectors_discriminate(matrix, threshold)
+    cosines = neighbours(matrix, threshold)
     observed = counts.words["count"].to_numpy() > 0
     weights = paper.interpolate(counts.ppmi(), cosines, observed)
     shares = paper.lending_shares(cosines, observed)
@@ -150,61 +94,25 @@ def by_paper(counts: Counts, vectors: Vectors) -> Weighted:
     return Weighted(counts, matrix, weights, cosines, shares)
 
 
-def by_shrinkage(counts: Counts, vectors: Vectors, settings: shrinkage.Shrinkage) -> Weighted:
-    matrix = vectors.lookup(counts.words["text"].to_pylist())
-    # Words borrow within their kind, so that the World Cup lends nothing to a cup.
-    kinds = pc.dictionary_encode(counts.words["kind"].combine_chunks()).indices.to_numpy()
-    cosines = nearest(matrix, counts.candidates(), kinds, settings.lenders, settings.least_cosine)
-    shares = shrinkage.lending_shares(cosines, counts.matrix.sum(axis=1), settings)
-    return Weighted(counts, matrix, shrinkage.shrink(counts.matrix, shares, settings), cosines, shares)
+def by_shrinkage(counts: Counts, vectors: Vectors, settings: Shrinkage) -> Weighted:
+    matrix = vectors.lookup(counts.texts())
+    unit, totals, is_noun = unit_rows(matrix), counts.matrix.sum(axis=1), counts.is_kind("noun")
+    prototypes = Prototypes(counts.matrix, unit, is_noun)
+    allowance = shrinkage.allowance(totals, is_noun, settings)
+    space = np.hstack([unit, settings.profile * prototypes.profiles()])
+    cosines = nearest(space, counts.candidates(), _lending_groups(counts), settings.lenders, settings.least_cosine)
+    cosines = strongest(cosines, np.ceil(settings.lenders * allowance**0.7).astype(int))
+    shares = shrinkage.lending_shares(cosines, totals, settings)
+    directions = prototypes.directions(settings.reliable_role)
+    labels = counts.roles["arg"].to_numpy()
+    favour = np.select([labels == "ARG0", labels == "ARG1"], settings.favour, 1)
+    kept = np.ceil(settings.inferred * allowance).astype(int)
+    weights = shrinkage.shrink(counts.matrix, shares, unit, directions, kept, favour, settings)
+    return Weighted(counts, matrix, weights, cosines, shares, directions, shrinkage.emphasis(counts.matrix, settings))
 
 
-def write_weighted(tables: Tables, weighted: Weighted) -> dict[str, int]:
-    counts = weighted.counts
-    texts = counts.words["text"].combine_chunks()
-    edges = tables.write("weights", _edges(weighted))
-    norms = row_norms(weighted.weights)
-    # A word that only the vectors know is kept if it was lent something.
-    kept = (norms > 0) | (counts.words["count"].to_numpy() > 0)
-    tables.write("words", [counts.words.append_column("norm", pa.array(norms.round(DECIMALS))).filter(kept)])
-    tables.write("roles", [counts.roles])
-    tables.write("prepositions", [counts.prepositions])
-    vectors = pa.FixedSizeListArray.from_arrays(weighted.vectors.ravel(), weighted.vectors.shape[1])
-    tables.write("vectors", [pa.table({"word": texts, "vector": vectors}).filter(kept & weighted.vectors.any(axis=1))])
-
-    def links(basis: str, cosines: Sparse, pattern: Sparse, lends: bool) -> pa.Table:
-        rows, columns = entry_rows(pattern), pattern.indices
-        table = {"word": texts.take(rows), "neighbour": texts.take(columns), "basis": pa.repeat(basis, len(rows))}
-        numbers = {"cosine": _at(cosines, rows, columns).clip(max=1), "share": pattern.data * lends}
-        return pa.table(table | {name: _rounded(values) for name, values in numbers.items()}).filter(kept[rows])
-
-    similar = nearest_by_roles(weighted.weights, counts.candidates(), SIMILAR)
-    lent = links("vectors", weighted.cosines, weighted.shares, lends=True)
-    tables.write("neighbours", [links("roles", similar, similar, lends=False), lent])
-    return {"words": int(kept.sum()), "roles": len(counts.roles), "edges": edges}
-
-
-def _edges(weighted: Weighted) -> Iterator[pa.Table]:
-    """Every pair that has a weight or a count."""
-    counts, pmi = weighted.counts, weighted.counts.ppmi()
-    words, roles = counts.words["text"].combine_chunks(), counts.roles["name"].combine_chunks()
-    for start in range(0, len(words), 4096):
-        block = slice(start, start + 4096)
-        # As complex numbers, one sum aligns the weights with the counts.
-        both = (weighted.weights[block] + 1j * counts.matrix[block]).sorted_indices()
-        rows, seen = entry_rows(both), both.data.imag.astype(np.int64)
-        scores = np.zeros(both.nnz)
-        scores[seen > 0] = _at(pmi[block], rows[seen > 0], both.indices[seen > 0])
-        yield pa.table(
-            {"word": words.take(rows + start), "role": roles.take(both.indices), "count": seen}
-            | {"ppmi": _rounded(scores), "weight": _rounded(both.data.real)}
-        )
-
-
-def _at(matrix: Sparse, rows: Dense, columns: Dense) -> Dense:
-    values: Dense = matrix.sorted_indices()[rows, columns] if len(rows) else np.zeros(0)
-    return values
-
-
-def _rounded(values: Dense) -> Dense:
-    return np.where(values > 0, values.astype(np.float64).round(DECIMALS).clip(min=10.0**-DECIMALS), 0.0)
+def _lending_groups(counts: Counts) -> Dense:
+    """Words borrow within their kind, so that the World Cup lends nothing to a cup. Unseen words go with the nouns."""
+    kinds = pc.if_else(pc.equal(counts.words["count"], 0), "noun", counts.words["kind"])
+    groups: Dense = pc.dictionary_encode(kinds.combine_chunks()).indices.to_numpy()
+    return groups

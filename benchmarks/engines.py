@@ -17,7 +17,6 @@ from py2neo.bulk import merge_nodes, merge_relationships
 
 import afford
 from afford.graph_schema import distribution
-from afford.store.manifest import read_manifest
 from afford.store.tables import Tables
 
 CALLS = 3000
@@ -34,7 +33,7 @@ def free_port() -> int:
 def py2neo_rate(server: afford.neo4j.Status, kb: Path) -> float:
     """With constraints, and only the edges timed: the first few are a warm-up, on a graph that is still small."""
     client = py2neo.Graph(server.bolt, auth=(server.user, server.password))
-    rows = next(Tables(read_manifest(kb).tables(kb)).parts("weights", rows=PEER_EDGES)).to_pylist()
+    rows = next(Tables.of(kb).parts("weights", rows=PEER_EDGES)).to_pylist()
     for label, column in (("PeerWord", "word"), ("PeerRole", "role")):
         client.run(f"CREATE CONSTRAINT FOR (node:{label}) REQUIRE node.key IS UNIQUE")
         merge_nodes(client.auto(), [{"key": key} for key in {row[column] for row in rows}], (label, "key"))

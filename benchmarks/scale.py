@@ -17,13 +17,15 @@ import numpy as np
 import psutil
 import pyarrow as pa
 
+from afford.counts import Counts
 from afford.graph_schema import embedded
 from afford.store.manifest import Manifest, Settings
-from afford.store.tables import SCHEMAS, Tables
-from afford.weighing import Counts, by_paper, by_shrinkage, write_weighted
+from afford.store.tables import Tables
+from afford.weighing import by_paper, by_shrinkage, similar_words
+from afford.weight_tables import write_weighted
 from afford.weighting import paper
 from afford.weighting.arrays import Sparse
-from afford.weighting.shrinkage import Shrinkage
+from afford.weighting.settings import Shrinkage
 from afford.weighting.vectors import Vectors
 from benchmarks.corpus import texts
 
@@ -91,9 +93,8 @@ def synthetic() -> tuple[Counts, Vectors]:
     role_table |= {"usual": [""] * ROLES, "count": matrix.sum(axis=0)} | dict.fromkeys(
         ("subject_share", "sole_share", "object_share"), np.zeros(ROLES)
     )
-    prepositions = SCHEMAS["prepositions"].empty_table()
     word_table = pa.table({"text": names, "kind": ["noun"] * WORDS, "count": matrix.sum(axis=1)})
-    return Counts(word_table, pa.table(role_table), matrix, prepositions), Vectors.of(names, vectors)
+    return Counts(word_table, pa.table(role_table), matrix), Vectors.of(names, vectors)
 
 
 def gensim_seconds(counts: Counts, vectors: Vectors) -> float:
@@ -128,7 +129,7 @@ def stage(name: str, folder: Path) -> None:
         weighted = by_paper(counts, vectors) if name == "paper" else by_shrinkage(counts, vectors, Shrinkage())
         detail = f"weights alone {time.perf_counter() - started:.0f} s, {weighted.weights.nnz:,} of them"
         if name == "default":
-            write_weighted(tables, weighted)
+            write_weighted(tables, weighted, similar_words(weighted))
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
     print(f"{name}: {time.perf_counter() - started:.0f} s, peak {peak:.1f} GB; {detail}", flush=True)
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 from collections.abc import Callable, Iterator
 from dataclasses import asdict
+from functools import cache
 from operator import methodcaller
 
 import pyarrow as pa
@@ -12,6 +13,7 @@ import pyarrow.compute as pc
 
 from afford.graph_schema import schema
 from afford.graph_schema.schema import Node, Relationship
+from afford.graph_schema.vector_codes import encode
 from afford.store.manifest import Manifest
 from afford.store.observations import observations
 from afford.store.tables import Tables, rows_among
@@ -39,10 +41,17 @@ def build_row(manifest: Manifest, prefix: str = "") -> dict[str, object]:
 
 def estimate_rows(tables: Tables, manifest: Manifest) -> int:
     """For progress bars."""
-    rows = sum(tables.count(name) for name in ("words", "roles", "roles", "weights", "prepositions", "neighbours"))
+    rows = sum(map(tables.count, "words roles roles vectors prototypes weights prepositions neighbours".split()))
     if manifest.settings.evidence:
         rows += 2 * tables.count("sentences") + 2 * tables.count("frames") + manifest.totals["observations"]
     return rows
+
+
+def _compressed(table: pa.Table) -> pa.Buffer:
+    sink = pa.BufferOutputStream()
+    with pa.ipc.new_stream(sink, table.schema, options=pa.ipc.IpcWriteOptions(compression="lz4")) as writer:
+        writer.write_table(table)
+    return sink.getvalue()
 
 
 def contents(tables: Tables, manifest: Manifest) -> Iterator[tuple[Element, Iterator[pa.Table]]]:
@@ -58,19 +67,26 @@ def contents(tables: Tables, manifest: Manifest) -> Iterator[tuple[Element, Iter
         listed = tables.read("documents", ["id", "title", "source"])
         yield listed.take(pc.index_in(pc.unique(listed["id"]), listed["id"]))
 
-    def observed(*names: str) -> Callable[[], Iterator[pa.Table]]:
-        """Only frames with a word that the graph holds."""
+    def vectors() -> Iterator[pa.Table]:
+        for name in ("vectors", "prototypes"):
+            for part in tables.parts(name, rows=16_384):
+                matrix = pc.list_flatten(part["vector"]).to_numpy().reshape(len(part), -1)
+                yield pa.table({"key": part[0]} | encode(matrix, unit=name == "vectors"))
 
+    @cache
+    def arguments() -> list[pa.Buffer]:
+        """Only of frames with a word that the graph holds. Three tables are made from them, so they wait compressed."""
+        words = tables.read("words", ["text"])["text"]
+        parts = (rows_among(part, "word", words) for part in observations(tables, manifest.settings.method))
+        return [_compressed(part.drop_columns(["position", "kind"])) for part in parts]
+
+    def observed(*names: str) -> Callable[[], Iterator[pa.Table]]:
         def parts() -> Iterator[pa.Table]:
-            words = tables.read("words", ["text"])["text"]
-            for part in observations(tables, manifest.settings.method):
-                rows = rows_among(part, "word", words)
+            for part in arguments():
+                rows = pa.ipc.open_stream(part).read_all()
                 rows = rows.append_column("role", pc.binary_join_element_wise(rows["predicate"], rows["label"], "|"))
-                yield (
-                    rows.group_by(list(names), use_threads=False)
-                    .aggregate([])
-                    .sort_by([(name, "ascending") for name in names])
-                )
+                distinct = rows.group_by(list(names), use_threads=False).aggregate([])
+                yield distinct.sort_by([(name, "ascending") for name in names])
 
         return parts
 
@@ -78,6 +94,8 @@ def contents(tables: Tables, manifest: Manifest) -> Iterator[tuple[Element, Iter
         schema.WORD.name: stored("words", *schema.WORD.properties),
         schema.ROLE.name: stored("roles", *schema.ROLE.properties),
         schema.PREDICATE.name: predicates,
+        schema.VECTOR.name: vectors,
+        schema.FILLS_AS_PRONOUN.name: stored("resolved", "word", "role", "count"),
         schema.FILLS.name: stored("weights", "word", "role", *schema.FILLS.properties),
         schema.FILLS_AFTER.name: stored("prepositions", "word", "role", *schema.FILLS_AFTER.properties),
         schema.ROLE_OF.name: stored("roles", "name", "predicate"),

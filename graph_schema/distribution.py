@@ -9,12 +9,13 @@ import shutil
 import subprocess
 import zipfile
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 
 from filelock import FileLock
 
-from afford.graph_schema.homes import cache_folder
 from afford.store.errors import AffordError
+from afford.store.places import cache_folder
 
 VERSION = "5.26.30"
 _SERVER, _BROWSER = f"org.neo4j:neo4j:{VERSION}", "org.neo4j.client:neo4j-browser:5.24.0"
@@ -66,6 +67,7 @@ def java() -> str:
     return str(next(path for path in folder.glob("**/jvm/bin/java*") if path.stem == "java"))
 
 
+@cache
 def _major_version(program: str) -> str:
     banner = subprocess.run([program, "-version"], capture_output=True, text=True, check=False).stderr
     match = re.search(r'version "(\d+)', banner)

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from afford.store.tables import Tables
 
 GRAPH, STAMP = "graph.lbug", "graph.json"
-_LAYOUT = 1  # raise this when the schema changes, and stored graphs are remade
+_LAYOUT = 2  # raise this when the schema changes, and stored graphs are remade
 _GIB = 1 << 30
 
 
@@ -71,33 +71,35 @@ def _is_sound(folder: Path, thorough: bool = False) -> bool:
     return True
 
 
-def _remake(folder: Path, manifest: Manifest) -> None:
+def _remake(root: Path, manifest: Manifest) -> None:
     import logging
 
     from filelock import FileLock
 
     from afford.store.tables import Tables
 
-    Tables(folder).count("words")  # fails clearly if the whole folder has gone
+    tables, folder = Tables.of(root, manifest), manifest.tables(root)
+    tables.count("words")  # fails clearly if the whole folder has gone
     with FileLock(folder / ".graph.lock"):
         # Such as the log of a failed CHECKPOINT, which stops the file from opening.
         for leftover in (*folder.glob(f".{GRAPH}*"), *folder.glob(f"{GRAPH}.*")):
             leftover.unlink()
         if not _is_sound(folder, thorough=True):
             logging.getLogger("afford").warning("The graph file is missing, damaged or outdated. Rebuilding it.")
-            create(Tables(folder), manifest)
+            create(tables, manifest)
 
 
 class EmbeddedGraph:
     prefix = ""
 
-    def __init__(self, folder: Path, manifest: Manifest) -> None:
+    def __init__(self, root: Path, manifest: Manifest) -> None:
+        folder = manifest.tables(root)
         if not _is_sound(folder):
-            _remake(folder, manifest)
+            _remake(root, manifest)
         try:
             self.database = open_database(folder / GRAPH, read_only=True)
         except RuntimeError:
-            _remake(folder, manifest)
+            _remake(root, manifest)
             try:
                 self.database = open_database(folder / GRAPH, read_only=True)
             except RuntimeError as error:

@@ -14,11 +14,6 @@ import psutil
 from afford.store.files import write_atomically
 
 
-def cache_folder() -> Path:
-    """Downloads, which can be fetched again."""
-    return Path(os.environ.get("AFFORD_CACHE") or platformdirs.user_cache_dir("afford")).absolute()
-
-
 def servers_folder() -> Path:
     """Not in the cache: users may add data of their own to these databases."""
     return Path(os.environ.get("AFFORD_HOME") or platformdirs.user_data_dir("afford")).absolute() / "neo4j"

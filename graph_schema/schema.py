@@ -39,25 +39,28 @@ ROLE = Node(
         "subject_share": float,
         "sole_share": float,
         "object_share": float,
+        "emphasis": float,
     },
 )
 PREDICATE = Node("Predicate", {"lemma": str})
 DOCUMENT = Node("Document", {"id": str, "title": str, "source": str})
 SENTENCE = Node("Sentence", {"id": int, "text": str})
 FRAME = Node("Frame", {"id": int, "predicate": str, "negated": bool})
-NODES = (WORD, ROLE, PREDICATE, DOCUMENT, SENTENCE, FRAME)
+VECTOR = Node("AffordVector", {"key": str, "scale": float, "codes": str})
+NODES = (WORD, ROLE, PREDICATE, VECTOR, DOCUMENT, SENTENCE, FRAME)
 
 # One for each knowledge base in a database. `about` is its manifest, as JSON.
 BUILD = Node("AffordBuild", {"prefix": str, "kb": str, "build": str, "complete": bool, "about": str})
 
 FILLS = Relationship("FILLS", WORD, ROLE, {"count": int, "ppmi": float, "weight": float})
 FILLS_AFTER = Relationship("FILLS_AFTER", WORD, ROLE, {"preposition": str, "count": int, "usual": bool})
+FILLS_AS_PRONOUN = Relationship("FILLS_AS_PRONOUN", WORD, ROLE, {"count": int})
 ROLE_OF = Relationship("ROLE_OF", ROLE, PREDICATE, {})
 SIMILAR_TO = Relationship("SIMILAR_TO", WORD, WORD, {"basis": str, "cosine": float, "share": float})
-ARGUMENT = Relationship("ARGUMENT", FRAME, WORD, {"label": str, "preposition": str, "role": str})
+ARGUMENT = Relationship("ARGUMENT", FRAME, WORD, {"label": str, "preposition": str, "role": str, "resolved": bool})
 IN_SENTENCE = Relationship("IN_SENTENCE", FRAME, SENTENCE, {})
 IN_DOCUMENT = Relationship("IN_DOCUMENT", SENTENCE, DOCUMENT, {})
-RELATIONSHIPS = (FILLS, FILLS_AFTER, ROLE_OF, SIMILAR_TO, ARGUMENT, IN_SENTENCE, IN_DOCUMENT)
+RELATIONSHIPS = (FILLS, FILLS_AFTER, FILLS_AS_PRONOUN, ROLE_OF, SIMILAR_TO, ARGUMENT, IN_SENTENCE, IN_DOCUMENT)
 
 # On Neo4j, all that we write has this property, and we change nothing that lacks it.
 OURS = "afford"

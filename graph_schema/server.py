@@ -7,7 +7,7 @@ import shutil
 import socket
 import subprocess
 import time
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 
 import neo4j
@@ -105,6 +105,7 @@ def bulk_import(server: Server, tables: Tables, manifest: Manifest) -> None:
     """Only ever into a database that has not yet been served."""
     _configure(server)
     staging = server.home / "staging"
+    (server.home / "indexed").unlink(missing_ok=True)
     shutil.rmtree(server.home / "data", ignore_errors=True)
     try:
         write_csv(tables, manifest, staging)
@@ -156,10 +157,13 @@ def start(server: Server) -> None:
         raise
 
 
-def finish_import(graph: Neo4jGraph) -> None:
-    with graph.session(neo4j.WRITE_ACCESS) as session:
-        for statement in AFTER_IMPORT:
-            session.run(statement).consume()
+def finish_import(server: Server) -> None:
+    done = server.home / "indexed"
+    if not done.exists():
+        with closing(Neo4jGraph(server.uri)) as graph, graph.session(neo4j.WRITE_ACCESS) as session:
+            for statement in AFTER_IMPORT:
+                session.run(statement).consume()
+        done.touch()
 
 
 def stop(server: Server) -> bool:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import pyarrow as pa
 import pyarrow.compute as pc
 
-_GROUPS = (["word", "role", "preposition"], ["word", "kind"], ["role", "position", "preposition"])
+_GROUPS = (["word", "role", "preposition"], ["word", "kind"], ["role", "position", "preposition"], ["word", "role"])
 _REGROUP_AFTER = 64
 
 
@@ -19,6 +19,7 @@ class Tallies(NamedTuple):
     pairs: pa.Table
     kinds: pa.Table
     expressions: pa.Table
+    resolved: pa.Table  # the pairs that were pronouns
 
 
 def add_up(table: pa.Table, keys: list[str]) -> pa.Table:
@@ -36,8 +37,9 @@ def tally(observations: Iterable[pa.Table], left_out: Counter[str]) -> Tallies |
             continue
         kept = kept.append_column("role", pc.binary_join_element_wise(kept["predicate"], kept["label"], "|"))
         kept = kept.append_column("count", pa.repeat(1, len(kept)))
-        for keys, tables in zip(_GROUPS, partial, strict=True):
-            tables.append(add_up(kept, keys))
+        sources = (kept, kept, kept, kept.filter(kept["resolved"]))
+        for keys, tables, rows in zip(_GROUPS, partial, sources, strict=True):
+            tables.append(add_up(rows, keys))
             if len(tables) > _REGROUP_AFTER:
                 tables[:] = [add_up(pa.concat_tables(tables), keys)]
     if not partial[0]:

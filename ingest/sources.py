@@ -19,9 +19,9 @@ from afford.ingest.formats.stream import LONGEST_TEXT, ReadOptions, Stream
 from afford.ingest.paragraphs import canonical, one_line
 from afford.store.errors import AffordError, BadInput
 from afford.store.folder import MARKER
+from afford.store.places import Location
 from afford.store.records import Document
 
-Input = str | os.PathLike[str]
 STDIN, STRINGS = "<stdin>", "<strings>"
 
 _BY_SUFFIX = {suffix: name for name, (_, suffixes, _) in FORMATS.items() for suffix in suffixes.split()}
@@ -98,11 +98,16 @@ def format_of(name: str, stream: Stream) -> str:
     return next((name for name, (_, _, start) in FORMATS.items() if start and re.match(start, opening)), named)
 
 
-def source_name(path: Input) -> str:
+def source_name(path: Location) -> str:
     return os.fsencode(Path(path).expanduser().resolve()).decode(errors="backslashreplace")
 
 
-def find_sources(inputs: Iterable[Input], left_out: Counter[str]) -> list[Source]:
+def single_source(item: Location) -> Source:
+    """A file, or standard input."""
+    return Source(STDIN) if item == "-" else Source(source_name(item), Path(item).expanduser())
+
+
+def find_sources(inputs: Iterable[Location], left_out: Counter[str]) -> list[Source]:
     sources = {}
     for item in inputs:
         path = Path(item).expanduser()
@@ -141,10 +146,10 @@ def _walk(folder: Path, left_out: Counter[str], visited: frozenset[Path] = froze
             left_out[f"files of other types ({suffix[:10]})"] += 1
 
 
-def paths_and_texts(inputs: Input | Iterable[Input]) -> tuple[list[Input], Iterable[str] | None]:
+def paths_and_texts(inputs: Location | Iterable[Location]) -> tuple[list[Location], Iterable[str] | None]:
     """Strings are paths only if all of them look like paths, so that one stray text never opens a file."""
     items = iter([inputs] if isinstance(inputs, str | os.PathLike) else inputs)
-    seen: list[Input] = []
+    seen: list[Location] = []
     for item in items:
         seen.append(item)
         if not isinstance(item, os.PathLike) and not _looks_like_path(item):
@@ -158,7 +163,7 @@ def _looks_like_path(text: object) -> bool:
     return " " not in text or _suffix(text) in _BY_SUFFIX or os.path.exists(text)
 
 
-def _not_a_file(item: Input) -> str:
+def _not_a_file(item: Location) -> str:
     if isinstance(item, os.PathLike) or (
         _looks_like_path(item) and _suffix(item) in _BY_SUFFIX and os.path.isfile(item)
     ):

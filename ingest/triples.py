@@ -90,6 +90,10 @@ class Reducer:
             reduced.append(Reduced(label, head, start, end, "" if position else preposition, position, phrase, fillers))
         return reduced
 
+    def word_at(self, head: int) -> Filler | None:
+        """The word that the phrase with this head would count as."""
+        return next(iter(self._fillers(head, range(len(self._tokens)))), None)
+
     def _voice(self, frame: Frame) -> str:
         verb = frame.predicate
         deps = [self._deps[child] for child in self._children[verb]]

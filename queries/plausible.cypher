@@ -1,7 +1,7 @@
-// How well does a word suit a verb as its subject or object? Each role counts by its share of that position:
+// How well does a word suit each role of a verb? The shares say which of them are its subject and object:
 // whoever sinks, with no object, is mostly ARG1.
 // :param {word: 'ship', verb: 'sink'}
-MATCH (:Word {text: $word})-[fills:FILLS]->(filled:Role)-[:ROLE_OF]->(:Predicate {lemma: $verb})
-RETURN round(coalesce(sum(fills.weight * filled.subject_share), 0.0), 10) AS as_subject,
-  round(coalesce(sum(fills.weight * filled.sole_share), 0.0), 10) AS as_sole,
-  round(coalesce(sum(fills.weight * filled.object_share), 0.0), 10) AS as_object
+MATCH (:Word {text: $word})-[fills:FILLS]->(filled:Role {predicate: $verb})
+RETURN filled.name AS role, fills.weight AS weight, filled.subject_share AS subject_share,
+  filled.sole_share AS sole_share, filled.object_share AS object_share
+ORDER BY role

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True)
@@ -21,6 +21,7 @@ class RoleOfWord:
     ppmi: float
     weight: float
     usual: str  # subject, object or a preposition; empty for a bare modifier
+    resolved: int = field(default=0, kw_only=True)  # the part of the count that was pronouns
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,9 @@ class RoleOfVerb:
     arg: str
     usual: str
     count: int
+    subject_share: float  # of the verb's subjects when it has an object
+    sole_share: float  # of its subjects when it has none
+    object_share: float
 
 
 @dataclass(frozen=True)
@@ -92,6 +96,31 @@ class Similar:
     word: str
     score: float
     shared: list[str]  # the roles that do most to explain the score
+
+
+@dataclass(frozen=True)
+class ExplainedSimilarity:
+    score: float
+    roles: float  # the cosine of their role vectors
+    vectors: float | None  # of their word vectors, if both have one
+    shared: list[str]
+
+
+@dataclass(frozen=True)
+class Participant:
+    word: str
+    role: str | None  # the verb's usual role for its position, if it was ever seen with one
+    fit: float
+    typicality: float  # its likeness to the role's other fillers
+    edge: Side | None  # none if the fit is an estimate
+
+
+@dataclass(frozen=True)
+class ExplainedPlausibility:
+    score: float
+    subject: Participant
+    object: Participant | None
+    relatedness: float | None  # the cosine of their word vectors
 
 
 @dataclass(frozen=True)

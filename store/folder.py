@@ -61,7 +61,8 @@ def writing(root: Path) -> Iterator[Writer]:
     if existed and not root.is_dir():
         raise AffordError(f"{root} is a file. A knowledge base is a folder.")
     if (root / manifest.NAME).exists():
-        read_manifest(root)
+        if read_manifest(root).starter:
+            raise AffordError(f"{root} is the starter graph, which holds no text to build on. Choose a new folder.")
     elif existed and not (root / MARKER).exists() and any(root.iterdir()):
         raise AffordError(f"{root} is not empty and is not a knowledge base. Choose a new or empty folder.")
     elif (root / MARKER).exists() and (root / MARKER).stat().st_size:

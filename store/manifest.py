@@ -10,7 +10,7 @@ from pathlib import Path
 from afford.store.errors import AffordError
 from afford.store.files import write_atomically
 
-FORMAT = 1
+FORMAT = 2
 NAME = "manifest.json"
 
 
@@ -22,6 +22,7 @@ class Settings:
     vectors: str = ""  # a file or spaCy pipeline; empty for the method's own
     min_count: int = 0  # 0 for the method's own
     evidence: bool = True
+    resolve_pronouns: bool = False
 
     def __post_init__(self) -> None:
         if self.method not in ("default", "paper"):
@@ -37,19 +38,22 @@ class Manifest:
     labeller: str
     settings: Settings
     totals: dict[str, int]
+    resolver: str = ""  # what resolved its pronouns, if anything
+    starter: bool = False
+    format: int = FORMAT
 
     def tables(self, root: Path) -> Path:
         return root / "builds" / self.build
 
     def write(self, root: Path) -> None:
-        write_atomically(root / NAME, json.dumps({"format": FORMAT} | asdict(self), indent=2).encode() + b"\n")
+        write_atomically(root / NAME, json.dumps(asdict(self), indent=2).encode() + b"\n")
 
 
 def read_manifest(root: Path) -> Manifest:
     path = root / NAME
     try:
         fields = json.loads(path.read_bytes())
-        if (version := fields.pop("format")) > FORMAT:
+        if (version := fields["format"]) > FORMAT:
             raise AffordError(f"{root} has format {version}, and this afford reads up to {FORMAT}. Upgrade afford.")
         if not re.fullmatch("[0-9a-f]+", fields["kb"] + fields["build"]):
             raise ValueError("its identifiers are not hexadecimal")

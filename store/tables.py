@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
+from typing import Self
 
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from afford.store.errors import AffordError
+from afford.store.manifest import Manifest, read_manifest
 
 _TEXT, _INDEX, _ID, _REAL = pa.string(), pa.int32(), pa.int64(), pa.float64()
 _WORDS = pa.list_(pa.struct({"word": _TEXT, "kind": _TEXT}))
@@ -34,13 +36,18 @@ SCHEMAS = LABELLED | {
     "words": pa.schema({"text": _TEXT, "kind": _TEXT, "count": _ID, "norm": _REAL}),
     "roles": pa.schema(
         {"name": _TEXT, "predicate": _TEXT, "arg": _TEXT, "usual": _TEXT, "count": _ID}
-        | {"subject_share": _REAL, "sole_share": _REAL, "object_share": _REAL}
+        | {"subject_share": _REAL, "sole_share": _REAL, "object_share": _REAL, "emphasis": _REAL}
     ),
     "weights": pa.schema({"word": _TEXT, "role": _TEXT, "count": _ID, "ppmi": _REAL, "weight": _REAL}),
     "prepositions": pa.schema({"word": _TEXT, "role": _TEXT, "preposition": _TEXT, "count": _ID, "usual": pa.bool_()}),
     "neighbours": pa.schema({"word": _TEXT, "neighbour": _TEXT, "basis": _TEXT, "cosine": _REAL, "share": _REAL}),
     "vectors": pa.schema({"word": _TEXT, "vector": pa.list_(pa.float32())}),
+    "prototypes": pa.schema({"role": _TEXT, "vector": pa.list_(pa.float32())}),
+    "antecedents": pa.schema({"document": _TEXT, "sentence": _ID, "token": _INDEX, "word": _TEXT, "kind": _TEXT}),
+    "resolved": pa.schema({"word": _TEXT, "role": _TEXT, "count": _ID}),
 }
+_SINCE_FORMAT = {"prototypes": 2, "antecedents": 2, "resolved": 2}
+_ADDED_COLUMNS = {"roles": {"emphasis": 1.0}}  # with their values in a table written before them
 
 
 def write_parquet(path: Path | pa.NativeFile, schema: pa.Schema, parts: Iterable[pa.Table]) -> int:
@@ -80,11 +87,24 @@ def open_parquet(path: Path, remedy: str) -> Iterator[pq.ParquetFile]:
         raise AffordError(f"{path} is damaged or missing ({cause}). {remedy}") from error
 
 
+def _completed(name: str, table: pa.Table, columns: list[str] | None) -> pa.Table:
+    for column, value in _ADDED_COLUMNS.get(name, {}).items():
+        if column not in table.column_names and column in (columns or [column]):
+            table = table.append_column(column, pa.repeat(value, len(table)))
+    return table
+
+
 class Tables:
     """The tables of one build."""
 
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
+    def __init__(self, folder: Path, absent: Collection[str] = ()) -> None:
+        self.folder, self._absent = folder, absent
+
+    @classmethod
+    def of(cls, root: Path, manifest: Manifest | None = None) -> Self:
+        """A knowledge base's current tables. Those that its format did not have are empty."""
+        manifest = manifest or read_manifest(root)
+        return cls(manifest.tables(root), [name for name, since in _SINCE_FORMAT.items() if manifest.format < since])
 
     def path(self, name: str) -> Path:
         return self.folder / f"{name}.parquet"
@@ -93,17 +113,24 @@ class Tables:
         return write_parquet(self.path(name), SCHEMAS[name], parts)
 
     def parts(self, name: str, columns: list[str] | None = None, rows: int = 65_536) -> Iterator[pa.Table]:
-        with open_parquet(self.path(name), self._remedy(name)) as file:
+        with self._open(name) as file:
             for batch in file.iter_batches(rows, columns=columns):
-                yield pa.Table.from_batches([batch])
+                yield _completed(name, pa.Table.from_batches([batch]), columns)
 
     def read(self, name: str, columns: list[str] | None = None) -> pa.Table:
-        with open_parquet(self.path(name), self._remedy(name)) as file:
-            return file.read(columns)
+        with self._open(name) as file:
+            return _completed(name, file.read(columns), columns)
 
     def count(self, name: str) -> int:
-        with open_parquet(self.path(name), self._remedy(name)) as file:
+        with self._open(name) as file:
             return int(file.metadata.num_rows)
+
+    def _open(self, name: str) -> AbstractContextManager[pq.ParquetFile]:
+        if name not in self._absent:
+            return open_parquet(self.path(name), self._remedy(name))
+        empty = pa.BufferOutputStream()
+        write_parquet(empty, SCHEMAS[name], ())
+        return nullcontext(pq.ParquetFile(empty.getvalue()))
 
     @staticmethod
     def _remedy(name: str) -> str:

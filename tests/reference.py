@@ -37,7 +37,7 @@ def interpolate(weights, vectors, observed):
     return result
 
 
-def shrink(counts, cosines, settings):
+def shrink(counts, cosines, typicality, favour, settings):
     totals = [sum(row) for row in counts]
     result = []
     for word, row in enumerate(counts):
@@ -45,18 +45,19 @@ def shrink(counts, cosines, settings):
             value**settings.sharpness * total / (total + settings.reliable)
             for value, total in zip(cosines[word], totals, strict=True)
         ]
-        borrowed = settings.least_borrowed + (1 - settings.least_borrowed) * settings.prior / (
-            totals[word] + settings.prior
-        )
+        span = settings.most_borrowed - settings.least_borrowed
+        borrowed = settings.least_borrowed + span * settings.prior / (totals[word] + settings.prior)
         shares = [borrowed * vote / (sum(votes) + settings.doubt) for vote in votes]
         shares[word] = 1 - sum(shares)
-        weights = []
+        lifts = []
         for role in range(len(row)):
             chance = sum(share * line[role] / total for share, line, total in zip(shares, counts, totals, strict=True))
-            frequency = sum(line[role] for line in counts) / sum(totals)
-            weights.append(chance / (frequency + settings.role_floor) ** settings.rarity)
-        unseen = sorted((role for role, seen in enumerate(row) if not seen), key=lambda role: -weights[role])
-        result.append([0 if role in unseen[settings.inferred :] else weight for role, weight in enumerate(weights)])
+            lifts.append(chance / (sum(line[role] for line in counts) / sum(totals) + settings.role_floor))
+        weights = [lift * math.exp(settings.typicality * typicality[word][role]) for role, lift in enumerate(lifts)]
+        unseen = [role for role, seen in enumerate(row) if not seen]
+        shortlist = sorted(unseen, key=lambda role: -lifts[role] * favour[role])[: 2 * settings.inferred]
+        kept = sorted(shortlist, key=lambda role: -weights[role] * favour[role])[: settings.inferred]
+        result.append([weight if row[role] or role in kept else 0 for role, weight in enumerate(weights)])
     return result
 
 

@@ -10,7 +10,6 @@ from pathlib import Path
 
 from afford.ingest.formats.stream import ReadOptions
 from afford.ingest.sources import find_sources
-from afford.store.manifest import read_manifest
 from afford.store.tables import SCHEMAS, Tables
 
 ROOT = Path(__file__).parent.parent
@@ -26,7 +25,7 @@ def run(*arguments, stdin=None, **options):
 
 
 def tables_of(kb):
-    return Tables(read_manifest(kb).tables(kb))
+    return Tables.of(kb)
 
 
 def snapshot(kb, names=tuple(SCHEMAS)):

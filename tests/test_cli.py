@@ -43,7 +43,7 @@ def test_commands_print_what_python_returns(cli, kb, kb_path, server, arguments,
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (["mesh", "shop", "tea"], "--kb DIR"),
+        (["examples", "tea", "sell|ARG1"], "--kb DIR"),
         (["info", "--kb", "missing"], "is not a knowledge base"),
         (["info", "--neo4j", "nonsense"], "not a Neo4j address"),
         (["build", "--kb", "missing"], "is not a knowledge base"),

@@ -24,7 +24,7 @@ def test_gensim_loads_the_vectors(kb, tmp_path, kind, name, size):
     assert vectors.vector_size == size
     assert "coffee" in dict(vectors.most_similar("tea", topn=3))
     roles = KeyedVectors.cosine_similarities(vectors["tea"][:300], vectors["bread"][None, :300])[0]
-    assert roles == pytest.approx(kb.similarity("tea", "bread"), abs=0.01)
+    assert roles == pytest.approx(kb.similarity("tea", "bread", by="roles"), abs=0.01)
 
 
 def test_no_csv_cell_is_a_formula(kb, tmp_path):

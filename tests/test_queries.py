@@ -142,12 +142,13 @@ def test_roles_and_fillers(either):
 
 
 def test_similar_and_similarity_are_the_cosine(either, vectors):
+    assert {row["emphasis"] for row in either.cypher(queries.text("all_roles"))} == {1}  # in so small a corpus
     rows = either.similar("tea")
     assert "coffee" in [row.word for row in rows[:3]]
     for row in rows:
         roles = sorted(vectors["tea"].keys() | vectors[row.word].keys())
         cosine = reference.cosine(*([vectors[word].get(role, 0) for role in roles] for word in ("tea", row.word)))
-        assert [row.score, either.similarity("tea", row.word)] == pytest.approx([cosine] * 2, abs=2e-5)
+        assert [row.score, either.similarity("tea", row.word, by="roles")] == pytest.approx([cosine] * 2, abs=2e-5)
         assert row.shared
         assert set(row.shared) <= vectors["tea"].keys() & vectors[row.word].keys()
     assert either.similarity("tea", "tea") == 1
@@ -173,7 +174,7 @@ def test_compare_two_corpora(either, tmp_path):
 def test_plausibility_maps_subjects_verb_by_verb(either):
     assert either.plausibility("shop", "sells", "tea") > 3 * either.plausibility("tea", "sells", "shop")
     assert either.plausibility("boat", "sink") == pytest.approx(either.fit("boat", "sink|ARG1"))
-    assert either.plausibility("boat", "sink") > 0 == either.fit("knife", "milk|ARG0")
+    assert either.plausibility("boat", "sink") > either.plausibility("doctor", "sink")
 
 
 def test_info_counts_the_graph(either):

@@ -5,12 +5,15 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
 from afford import AffordError
+from afford.graph_schema.vector_codes import decode, encode
 from afford.weighting import paper
 from afford.weighting.arrays import Sparse, unit_rows
 from afford.weighting.neighbours import check_vectors_discriminate, nearest, nearest_by_roles, neighbours
 from afford.weighting.ppmi import ppmi
+from afford.weighting.prototypes import Prototypes
 from afford.weighting.reduction import truncated_svd
-from afford.weighting.shrinkage import Shrinkage, lending_shares, shrink
+from afford.weighting.settings import Shrinkage
+from afford.weighting.shrinkage import lending_shares, shrink
 from afford.weighting.vectors import shipped_vectors, train_fasttext
 from tests import reference
 
@@ -42,11 +45,34 @@ def test_interpolation_equals_the_formula(rng):
 def test_shrinkage_equals_the_formula_and_keeps_what_was_observed(rng):
     counts, settings = random_counts(rng), Shrinkage(inferred=3)
     cosines = nearest(rng.standard_normal((14, 3)), np.arange(14), np.zeros(14), 4, 0.3)
-    found = shrink(Sparse(counts), lending_shares(cosines, counts.sum(axis=1), settings), settings).toarray()
-    expected = np.array(reference.shrink(counts.tolist(), cosines.toarray().tolist(), settings))
-    assert_allclose(np.sort(found), np.sort(expected), rtol=1e-4)  # sorted, because roles can tie for the last place
-    assert_allclose(found[counts > 0], expected[counts > 0], rtol=1e-4)
+    vectors, directions, favour = rng.standard_normal((14, 3)) / 4, rng.standard_normal((12, 3)) / 4, rng.random(12) + 1
+    shares = lending_shares(cosines, counts.sum(axis=1), settings)
+    found = shrink(Sparse(counts), shares, vectors, directions, np.full(14, 3), favour, settings).toarray()
+    expected = reference.shrink(counts.tolist(), cosines.toarray().tolist(), vectors @ directions.T, favour, settings)
+    assert_allclose(found, expected, rtol=1e-4)
     assert (found[counts > 0] > 0).all()
+
+
+@given(RNG)
+def test_prototypes_point_at_their_fillers_and_profiles_need_no_vector(rng):
+    """Two families of words, each with roles of its own. The last word has no vector, and the first family's roles."""
+    family, centres = np.arange(41) % 2, np.linalg.qr(rng.standard_normal((20, 2)))[0].T
+    vectors = unit_rows(centres[family] + rng.standard_normal((41, 20)) / 10).astype(np.float32)
+    vectors[-1] = 0
+    counts = rng.integers(1, 9, (41, 10)) * (family[:, None] == np.arange(10) % 2)
+    prototypes = Prototypes(Sparse(counts), vectors, np.ones(41, bool))
+    assert ((vectors @ prototypes.directions(3).T > 0) == (counts > 0))[:-1].all()
+    profiles = prototypes.profiles()
+    assert ((profiles @ profiles[-1] > 0) == (family == 0)).all()
+
+
+@given(RNG)
+def test_vector_codes_keep_products(rng):
+    vectors = (rng.standard_normal((5, 300)) * rng.random((5, 1))).astype(np.float32)
+    for unit, expected in ((False, vectors), (True, unit_rows(vectors))):
+        stored = encode(vectors, unit=unit)
+        found = decode([dict(zip(stored, row, strict=True)) for row in zip(*stored.values(), strict=True)])
+        assert_allclose(found @ found.T, expected @ expected.T, atol=0.004 * (expected**2).sum(axis=1).max())
 
 
 def test_neighbours_across_blocks():

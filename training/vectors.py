@@ -1,4 +1,4 @@
-"""Shrink en_core_web_lg's CC0 vectors to ship: python -m training.vectors DATA PIPELINE"""
+"""Join four views of each word into the shipped vectors: python -m training.vectors DATA PIPELINE RUNS"""
 
 from __future__ import annotations
 
@@ -13,11 +13,13 @@ import numpy as np
 
 from afford.ingest.formats.vectors import read_vectors
 from afford.ingest.lemmas import noun_lemma, word_list
-from afford.weighting.arrays import unit_rows
+from afford.weighting.arrays import Dense, unit_rows
+from training.word_views import VIEWS, view
 
 TARGET = Path(__file__).parent.parent / "weighting" / "data" / "vectors.npz"
 WORDS = 100_000
-COMMON_DIRECTIONS = 2
+COMMON = 30_000  # the words that set means and axes
+DIMENSIONS = 300
 
 
 def choose(words: list[str], data: Path) -> list[int]:
@@ -40,14 +42,27 @@ def choose(words: list[str], data: Path) -> list[int]:
     return sorted(ranks, key=ranks.__getitem__)[:WORDS]
 
 
-def main(data: Path, pipeline: Path) -> None:
+def centred(vectors: Dense, directions: int = 0) -> Dense:
+    """The mean and the first axes mostly encode frequency (Mu and Viswanath 2018, "All-but-the-Top")."""
+    known = vectors.any(axis=1, keepdims=True)
+    vectors = unit_rows(vectors)
+    vectors = (vectors - vectors[:COMMON][known[:COMMON, 0]].mean(axis=0)) * known
+    axes = principal_axes(vectors, directions)
+    return unit_rows(vectors - vectors @ axes @ axes.T)
+
+
+def principal_axes(vectors: Dense, count: int) -> Dense:
+    return np.linalg.eigh(vectors[:COMMON].T @ vectors[:COMMON])[1][:, ::-1][:, :count]
+
+
+def main(data: Path, pipeline: Path, runs: Path) -> None:
     words, matrix = read_vectors(str(pipeline), lambda rank, word: True)
     rows = choose(words, data)
-    vectors = unit_rows(matrix[rows])
-    # The mean and the first axes mostly encode frequency (Mu and Viswanath 2018, "All-but-the-Top").
-    vectors -= vectors[:30_000].mean(axis=0)
-    axes = np.linalg.svd(vectors[:30_000], full_matrices=False)[2][:COMMON_DIRECTIONS]
-    vectors = unit_rows(vectors - vectors @ axes.T @ axes)
+    others = [centred(view(name, [words[row] for row in rows], runs)) for name in VIEWS]
+    joined = np.hstack([centred(matrix[rows], directions=2) * 2**0.5, *others]).astype(np.float32)
+    # A random rotation evens out the axes, so that one set of levels suits them all.
+    rotation = np.linalg.qr(np.random.default_rng(0).standard_normal((DIMENSIONS, DIMENSIONS)))[0].astype(np.float32)
+    vectors = unit_rows(joined @ (principal_axes(joined, DIMENSIONS) @ rotation))
 
     sample = vectors[::20].ravel()
     levels = np.quantile(sample, (np.arange(16) + 0.5) / 16)

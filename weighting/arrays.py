@@ -35,6 +35,10 @@ def scale_rows(matrix: Sparse, factors: Dense) -> Sparse:
     return with_data(matrix, matrix.data * np.repeat(factors.astype(matrix.dtype), np.diff(matrix.indptr)))
 
 
+def scale_columns(matrix: Sparse, factors: Dense) -> Sparse:
+    return with_data(matrix, matrix.data * factors.astype(matrix.dtype)[matrix.indices])
+
+
 def reciprocal(values: Dense) -> Dense:
     """1 / x, and 0 for 0."""
     return np.divide(1, values, out=np.zeros(values.shape, np.result_type(values, np.float32)), where=values != 0)
@@ -62,10 +66,11 @@ def largest(block: Dense, count: int, floor: float = 0.0) -> Sparse:
     return result
 
 
-def strongest(matrix: Sparse, count: int, besides: Sparse | None = None) -> Sparse:
+def strongest(matrix: Sparse, count: int | Dense, besides: Sparse | None = None) -> Sparse:
     """Each row's `count` largest entries, in addition to those that `besides` also has."""
     keep = np.zeros(matrix.nnz, dtype=bool)
     exempt = np.zeros(matrix.shape[1], dtype=bool)
+    counts = np.broadcast_to(count, matrix.shape[0]).tolist()
     for row, (start, end) in enumerate(pairwise(matrix.indptr.tolist())):
         values = matrix.data[start:end]
         extra = 0
@@ -74,7 +79,7 @@ def strongest(matrix: Sparse, count: int, besides: Sparse | None = None) -> Spar
             exempt[columns] = True
             values, extra = np.where(exempt[matrix.indices[start:end]], np.inf, values), len(columns)
             exempt[columns] = False
-        kept = count + extra
+        kept = counts[row] + extra
         keep[start:end][np.argpartition(values, -kept)[-kept:] if kept < len(values) else slice(None)] = True
     return with_data(matrix, matrix.data * keep).sorted_indices()
 

@@ -2,28 +2,21 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 import numpy as np
 from scipy import sparse
 
-from afford.weighting.arrays import Dense, Sparse, reciprocal, scale_rows, stack_blocks, strongest, with_data
-
-
-@dataclass(frozen=True)
-class Shrinkage:
-    """Chosen on the tuning data of benchmarks/quality.py; docs/method.md gives the formula."""
-
-    lenders: int = 50
-    least_cosine: float = 0.3
-    sharpness: float = 4.0  # the power of the cosine
-    reliable: float = 100.0  # a lender with this many observations counts half
-    doubt: float = 0.01  # keeps a few distant lenders from counting as much as many near ones
-    prior: float = 100.0  # the neighbours count as this many observations
-    least_borrowed: float = 0.2
-    rarity: float = 0.8  # the power of the role's frequency
-    role_floor: float = 1e-4  # added to that frequency, so that a verb seen once does not lead
-    inferred: int = 160  # unobserved roles kept for each word
+from afford.weighting.arrays import (
+    Dense,
+    Sparse,
+    entry_rows,
+    reciprocal,
+    scale_columns,
+    scale_rows,
+    stack_blocks,
+    strongest,
+    with_data,
+)
+from afford.weighting.settings import Shrinkage
 
 
 def automatic_min_count(observations: int) -> int:
@@ -31,18 +24,46 @@ def automatic_min_count(observations: int) -> int:
     return max(1, round((observations / 400_000) ** 0.5))
 
 
+def allowance(totals: Dense, is_noun: Dense, settings: Shrinkage) -> Dense:
+    """The part of the full number of inferred roles that each word gets, by its rank among nouns or among the rest."""
+    order = np.argsort(-totals, kind="stable")
+    ranks = np.empty(len(totals))
+    ranks[order] = np.where(is_noun[order], np.cumsum(is_noun[order]), np.cumsum(~is_noun[order]))
+    parts: Dense = np.where(is_noun, 1, settings.minor) * (settings.common / ranks).clip(max=1) ** 1.5
+    return parts.clip(min=settings.least_allowance)
+
+
+def emphasis(counts: Sparse, settings: Shrinkage) -> Dense:
+    """For comparing words. It undoes most of `role_floor`: a rare role should not lead a mesh, but it is telling."""
+    totals, floor = counts.sum(axis=0), settings.role_floor * counts.sum()
+    factors: Dense = (totals + floor) / (totals + min(floor, settings.telling))
+    return factors.round(4)
+
+
 def lending_shares(cosines: Sparse, totals: Dense, settings: Shrinkage) -> Sparse:
     """How much of each word's distribution over roles comes from each neighbour. The rest is its own."""
     reliability = (totals / (totals + settings.reliable)).astype(np.float32)
     votes = with_data(cosines, cosines.data**settings.sharpness * reliability[cosines.indices])
-    borrowed = settings.least_borrowed + (1 - settings.least_borrowed) * settings.prior / (totals + settings.prior)
+    span = settings.most_borrowed - settings.least_borrowed
+    borrowed = settings.least_borrowed + span * settings.prior / (totals + settings.prior)
     return scale_rows(votes, borrowed / (votes.sum(axis=1) + settings.doubt))
 
 
-def shrink(counts: Sparse, shares: Sparse, settings: Shrinkage) -> Sparse:
-    """Weights for every observed pair, and for each word's best unobserved roles."""
+def shrink(
+    counts: Sparse, shares: Sparse, vectors: Dense, directions: Dense, kept: Dense, favour: Dense, settings: Shrinkage
+) -> Sparse:
+    """Weights for every observed pair, and for each word's `kept` best unobserved roles by weight times `favour`."""
     own = scale_rows(counts.astype(np.float32), reciprocal(counts.sum(axis=1)))
     frequency = counts.sum(axis=0) / counts.sum() + settings.role_floor
-    own = with_data(own, own.data * (frequency**-settings.rarity).astype(np.float32)[own.indices])
+    own = scale_columns(own, favour / frequency)
     mixture = Sparse(shares + sparse.diags_array(1 - shares.sum(axis=1)), dtype=np.float32)
-    return stack_blocks(counts.shape[0], 256, lambda rows: strongest(mixture[rows] @ own, settings.inferred, own[rows]))
+
+    def block(rows: slice) -> Sparse:
+        # Typicality reorders the list only so far, so it is worked out for a shortlist.
+        lifts = strongest(mixture[rows] @ own, 2 * kept[rows], own[rows])
+        roles, columns = np.unique(lifts.indices, return_inverse=True)
+        typicality = (vectors[rows] @ directions[roles].T)[entry_rows(lifts), columns]
+        best = strongest(with_data(lifts, lifts.data * np.exp(settings.typicality * typicality)), kept[rows], own[rows])
+        return scale_columns(best, 1 / favour)
+
+    return stack_blocks(counts.shape[0], 128, block)

@@ -56,7 +56,7 @@ def shipped_vectors() -> Vectors:
     )
 
 
-def train_fasttext(sentences: Iterable[list[str]], min_count: int) -> Vectors:
+def train_fasttext(sentences: Iterable[list[str]], min_count: int, epochs: int = 5) -> Vectors:
     """With the paper's settings (section 4). `sentences` is read several times."""
     from gensim.models import FastText
 
@@ -73,5 +73,5 @@ def train_fasttext(sentences: Iterable[list[str]], min_count: int) -> Vectors:
         workers=os.cpu_count(),
     )
     model.build_vocab(sentences)
-    model.train(sentences, total_examples=model.corpus_count, epochs=model.epochs)
+    model.train(sentences, total_examples=model.corpus_count, epochs=epochs)
     return Vectors.of(model.wv.index_to_key, model.wv.vectors)

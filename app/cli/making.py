@@ -14,8 +14,9 @@ if TYPE_CHECKING:
     from afford.neo4j import Status
 
 _BUILD_OPTIONS = (
-    "method vectors min_count evidence text_field encoding input_format relabel workers scheduler device".split()
-)
+    "method vectors min_count evidence resolve_pronouns text_field encoding input_format relabel workers scheduler "
+    "device"
+).split()
 
 
 def build(options: Namespace) -> None:

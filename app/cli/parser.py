@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 from typing import NoReturn
 
-from afford.cli import dashboard, making, questions, resolving
+from afford.cli import dashboard, making, questions, resolving, scoring
 from afford.cli.commands import Commands
 from afford.ingest.formats import FORMATS
 
@@ -53,6 +53,9 @@ def _add_making(commands: Commands) -> None:
     build.add_argument(
         "--evidence", action=argparse.BooleanOptionalAction, help="put frames and sentences in the graph"
     )
+    build.add_argument(
+        "--resolve-pronouns", action=argparse.BooleanOptionalAction, help="count what a pronoun stands for in its place"
+    )
     build.add_argument("--relabel", action="store_true", help="label the stored text again with this labeller")
     _add_reading(build)
 
@@ -85,14 +88,21 @@ def _add_questions(commands: Commands) -> None:
         "fillers", questions.fillers, "the words in a role: 'sell|ARG1', 'cut with'", "role", top=20
     )
     fillers.add_argument("--everything", action="store_true", help="include pronouns and numbers")
-    similar = commands.question("similar", questions.similar, "the words with the most similar roles", "word", top=10)
-    similar.add_argument("--by", choices=("roles", "vectors"), default="roles", help="or the nearest word vectors")
+    similar = commands.question("similar", questions.similar, "the nearest words, or how alike two are", "word", top=10)
+    similar.add_argument("other", nargs="?", metavar="WORD2")
+    similar.add_argument("--why", action="store_true", help="with two words, show the parts of the score")
+    similar.add_argument("--by", choices=("roles", "vectors"), help="default: roles for a list, both for two words")
 
     compare = commands.question("compare", questions.compare, "shared and distinguishing roles", "word1", top=10)
     compare.add_argument("word2", nargs="?", metavar="WORD2")
     compare.add_argument("--against", metavar="DIR", help="compare WORD1 with itself in this knowledge base")
     plausible = commands.question("plausible", questions.plausible, "score an event", "subject", "verb")
     plausible.add_argument("object", nargs="?", metavar="OBJECT")
+    plausible.add_argument("--why", action="store_true", help="show each word's role, fit and typicality")
+    score = commands.question("score", scoring.score, "score every row of a CSV file")
+    score.add_argument("measure", choices=("similarity", "fit", "plausibility"))
+    score.add_argument("file", nargs="?", default="-", metavar="FILE")
+    score.add_argument("--encoding", default="utf-8", help="of a file with no byte-order mark (default utf-8)")
     commands.question("examples", questions.examples, "sentences in which a word fills a role", "word", "role", top=10)
 
     cypher = commands.question("cypher", questions.cypher, "run a Cypher query that reads", "query")
@@ -104,10 +114,10 @@ def _add_questions(commands: Commands) -> None:
 
 
 def _add_neo4j(commands: Commands) -> None:
-    up = commands.add("up", making.neo4j_up, "start a local server that holds the knowledge base")
+    up = commands.add("up", making.neo4j_up, "start a local server that holds the knowledge base", kb=False)
     up.add_argument("--bolt-port", type=int, metavar="N", help="default 7687")
     up.add_argument("--http-port", type=int, metavar="N", help="default 7474")
-    load = commands.add("load", making.neo4j_load, "load the knowledge base into your own server")
+    load = commands.add("load", making.neo4j_load, "load the knowledge base into your own server", kb=False)
     load.add_argument("--neo4j", metavar="URI", help="default: NEO4J_URI")
     load.add_argument("--prefix", default="", help="put this before each label")
     load.add_argument("--replace", action="store_true", help="replace another knowledge base")

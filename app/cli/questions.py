@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 from argparse import Namespace
 from collections.abc import Sequence
+from math import isnan
 from typing import TYPE_CHECKING
 
 import afford
@@ -12,7 +13,7 @@ from afford.cli.output import cell, print_fields, print_json, print_table, print
 from afford.store.errors import AffordError
 
 if TYPE_CHECKING:
-    from afford.queries.results import Example, ExplainedMesh
+    from afford.queries.results import Example, ExplainedMesh, Side
 
 
 def open_kb(options: Namespace) -> afford.KnowledgeBase:
@@ -27,27 +28,38 @@ def _show(options: Namespace, rows: Sequence[object], hidden: Sequence[str] = ()
 
 
 def mesh(options: Namespace) -> None:
+    question = options.word1, options.word2, options.top or None
     with open_kb(options) as kb:
-        ask = kb.why if options.why else kb.mesh
-        rows = ask(options.word1, options.word2, options.top or None, roles=options.roles, any_role=options.any_role)
-    if options.why and rows and not options.json:
-        print("\n\n".join("\n".join(_reasons(row)) for row in rows))  # type: ignore[arg-type]
+        if not options.why:
+            rows = kb.mesh(*question, roles=options.roles, any_role=options.any_role)
+            _show(options, rows, hidden=_unused(rows, together=None) + ["role1", "role2"] * (not options.any_role))
+            return
+        explained = kb.why(*question, roles=options.roles, any_role=options.any_role)
+    if explained and not options.json:
+        print("\n\n".join("\n".join(map(printable, _reasons(row))) for row in explained))
     else:
-        _show(options, rows, hidden=() if options.any_role else ("role1", "role2"))
+        _show(options, explained)
+
+
+def _unused(rows: Sequence[object], **blanks: object) -> list[str]:
+    """The columns that hold nothing but their blank."""
+    return [name for name, blank in blanks.items() if all(getattr(row, name) == blank for row in rows)]
 
 
 def _reasons(row: ExplainedMesh) -> list[str]:
-    lines = [f"{row.predicate}  score {cell(row.score)}, together {cell(row.together)}", *_quoted(row.examples)]
-    for side in (row.first, row.second):
-        usual = f" ({side.usual})" if side.usual else ""
-        numbers = f"count {side.count}, ppmi {cell(side.ppmi)}, weight {cell(side.weight)}"
-        lines.append(f"  {side.word} as {side.role}{usual}: {numbers}")
-        if side.lenders:
-            lines.append(
-                "      lent by " + ", ".join(f"{lender.word} (seen {lender.count}×)" for lender in side.lenders)
-            )
-        lines += _quoted([example for example in side.examples if example not in row.examples][:2])
-    return [printable(line) for line in lines]
+    together = "" if row.together is None else f", together {row.together}"
+    lines = [f"{row.predicate}  score {cell(row.score)}{together}", *_quoted(row.examples)]
+    return lines + _edge(row.first, row.examples) + _edge(row.second, row.examples)
+
+
+def _edge(side: Side, shown: Sequence[Example] = ()) -> list[str]:
+    usual = f" ({side.usual})" if side.usual else ""
+    resolved = f" ({side.resolved} from pronouns)" if side.resolved else ""
+    numbers = f"count {side.count}{resolved}, ppmi {cell(side.ppmi)}, weight {cell(side.weight)}"
+    lines = [f"  {side.word} as {side.role}{usual}: {numbers}"]
+    if side.lenders:
+        lines.append("      lent by " + ", ".join(f"{lender.word} (seen {lender.count}×)" for lender in side.lenders))
+    return lines + _quoted([example for example in side.examples if example not in shown][:2])
 
 
 def _quoted(examples: list[Example]) -> list[str]:
@@ -56,7 +68,8 @@ def _quoted(examples: list[Example]) -> list[str]:
 
 def roles(options: Namespace) -> None:
     with open_kb(options) as kb:
-        _show(options, kb.roles(options.word, options.top or None, everything=options.everything))
+        rows = kb.roles(options.word, options.top or None, everything=options.everything)
+    _show(options, rows, hidden=_unused(rows, resolved=0))
 
 
 def fillers(options: Namespace) -> None:
@@ -67,7 +80,17 @@ def fillers(options: Namespace) -> None:
 
 def similar(options: Namespace) -> None:
     with open_kb(options) as kb:
-        _show(options, kb.similar(options.word, options.top or None, by=options.by))
+        if options.other is None:
+            _show(options, kb.similar(options.word, options.top or None, by=options.by or "roles"))
+        elif options.why:
+            (print_json if options.json else print_fields)(vars(kb.why_similar(options.word, options.other)))
+        else:
+            _print_score(options, kb.similarity(options.word, options.other, by=options.by or "both"))
+
+
+def _print_score(options: Namespace, score: float) -> None:
+    known = None if isnan(score) else score
+    print(json.dumps(known) if options.json else cell(known))
 
 
 def compare(options: Namespace) -> None:
@@ -77,8 +100,19 @@ def compare(options: Namespace) -> None:
 
 def plausible(options: Namespace) -> None:
     with open_kb(options) as kb:
-        score = kb.plausibility(options.subject, options.verb, options.object)
-    print(json.dumps(score) if options.json else cell(score))
+        if not options.why:
+            _print_score(options, kb.plausibility(options.subject, options.verb, options.object))
+            return
+        event = kb.why_plausible(options.subject, options.verb, options.object)
+    if options.json:
+        print_json(event)
+        return
+    lines = [f"score {cell(event.score)}" + f", relatedness {cell(event.relatedness)}" * bool(event.object)]
+    for part in filter(None, (event.subject, event.object)):
+        lines.append(f"{part.word}: fit {cell(part.fit)}, typicality {cell(part.typicality)}")
+        missing = f"no edge to {part.role}" if part.role else "the verb was never seen with this position filled"
+        lines += _edge(part.edge) if part.edge else [f"  {missing}"]
+    print("\n".join(map(printable, lines)))
 
 
 def examples(options: Namespace) -> None:

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import csv
 import re
-from collections.abc import Iterator
-from itertools import chain, islice, pairwise, repeat
+from collections.abc import Callable, Iterator
+from itertools import chain, islice, pairwise
 
-from afford.ingest.formats.fields import find_text_field, no_text_field, text_field, to_document
+from afford.ingest.formats.fields import find_text_field, no_text_field, to_document
 from afford.ingest.formats.stream import LONGEST_RECORD, Stream
 from afford.store.errors import BadInput
 from afford.store.records import Document
 
+IsHeader = Callable[[list[str]], bool]
 _SEPARATORS = ",;\t|"
 _TITLE_ROWS = 30
 _QUOTED = re.compile(r'"(?:[^"]|"")*+"')
@@ -19,20 +20,36 @@ _CLOSED_EARLY = re.compile(_QUOTED.pattern + "[^\n]")
 
 
 def read(stream: Stream) -> Iterator[Document]:
+    wanted = stream.options.text_field
+    names, rows = read_table(stream, lambda names: bool(find_text_field(names, wanted)))
+    if not names:
+        return
+    if not (field := find_text_field(names, wanted)):
+        raise no_text_field(names, wanted)
+    for number, cells in rows:
+        yield to_document(dict(zip(names, cells, strict=True)), field, f"line {number}", stream.title)
+
+
+def read_table(stream: Stream, is_header: IsHeader) -> tuple[list[str], Iterator[tuple[int, list[str]]]]:
+    """The column names, and each row that is not blank with its line number. With no such header, the likeliest."""
     csv.field_size_limit(max(csv.field_size_limit(), LONGEST_RECORD))
     lines = stream.lines()
     top = list(islice(lines, _TITLE_ROWS))
     if not any(line.strip(_SEPARATORS + '" \n').strip() for line in top):
-        return
-    skipped, separator, names = _header(top, stream.options.text_field)
-    field = text_field(names, stream.options.text_field)
-    for number, row in _rows(chain(top[skipped:], lines), skipped + 1, separator, len(names)):
-        cells = [separator.join(row)] if len(names) == 1 else row
-        if any(cell.strip() for cell in cells[len(names) :]):
-            raise BadInput(f"line {number} has more cells than the header. Put text that holds {separator!r} in quotes")
-        if any(cell.strip() for cell in cells) and cells != names:
-            record = dict(zip(names, chain(cells, repeat("")), strict=False))
-            yield to_document(record, field, f"line {number}", stream.title)
+        return [], iter(())
+    skipped, separator, names = _header(top, is_header)
+
+    def rows() -> Iterator[tuple[int, list[str]]]:
+        for number, row in _rows(chain(top[skipped:], lines), skipped + 1, separator, len(names)):
+            cells = [separator.join(row)] if len(names) == 1 else row
+            if any(cell.strip() for cell in cells[len(names) :]):
+                raise BadInput(
+                    f"line {number} has more cells than the header. Put text that holds {separator!r} in quotes"
+                )
+            if any(cell.strip() for cell in cells) and cells != names:
+                yield number, (cells + [""] * len(names))[: len(names)]
+
+    return names, rows()
 
 
 def _rows(lines: Iterator[str], first: int, separator: str, width: int) -> Iterator[tuple[int, list[str]]]:
@@ -56,7 +73,7 @@ def _rows(lines: Iterator[str], first: int, separator: str, width: int) -> Itera
             ) from error
 
 
-def _header(top: list[str], wanted: str | None) -> tuple[int, str, list[str]]:
+def _header(top: list[str], is_header: IsHeader) -> tuple[int, str, list[str]]:
     """The lines up to and including the header, its separator, and its names."""
     candidates = []
     for number, line in enumerate(top, 1):
@@ -67,9 +84,9 @@ def _header(top: list[str], wanted: str | None) -> tuple[int, str, list[str]]:
         separator, names = max(splits, key=lambda split: len(split[1]))
         if filled := sum(bool(name.strip()) for name in names):
             candidates.append((filled, number, separator, names))
-    named = [candidate for candidate in candidates if find_text_field(candidate[3], wanted)]
+    named = [candidate for candidate in candidates if is_header(candidate[3])]
     if not named:
-        raise no_text_field(max((candidate[3] for candidate in candidates[:5]), key=len, default=[]), wanted)
+        return max(candidates[:5], key=lambda candidate: len(candidate[3]))[1:]
     # A title such as "Text" or "Review" may stand alone above the real header.
     _, number, separator, names = next((candidate for candidate in named[:2] if candidate[0] > 1), named[0])
     return number, separator, names

@@ -1,0 +1,50 @@
+"""`afford score`: a CSV file in, the same rows with scores out."""
+
+from __future__ import annotations
+
+import csv
+import re
+import sys
+from argparse import Namespace
+from collections import Counter
+
+from afford.cli.output import printable
+from afford.cli.questions import open_kb
+from afford.store.errors import AffordError, BadInput
+
+_FORMULA = re.compile(r"\s*[=+@-]")
+_NUMBER = re.compile(r"\s*[+-]?\d*[.,]?\d+(?:[eE][+-]?\d+)?\s*")
+
+
+def score(options: Namespace) -> None:
+    import pandas as pd
+
+    from afford.ingest.formats.delimited import read_table
+    from afford.ingest.formats.stream import ReadOptions
+    from afford.ingest.sources import single_source
+    from afford.measures import columns_of, named_columns
+
+    source = single_source(options.file)
+    try:
+        with source.stream(ReadOptions(encoding=options.encoding), Counter()) as stream:
+            names, rows = read_table(stream, lambda names: bool(named_columns(options.measure, names)))
+            columns_of(options.measure, names)
+            table = pd.DataFrame([cells for _, cells in rows], columns=names, dtype=object)
+    except BadInput as error:
+        raise AffordError(f"{options.file}: {error}") from error
+    with open_kb(options) as kb:
+        scored = kb.score(options.measure, table)
+    if options.json:
+        print(pd.DataFrame(dict(scored.items())).to_json(orient="records"))
+        return
+    writer = csv.writer(sys.stdout, lineterminator="\n")
+    writer.writerow(map(_as_text, scored.columns))
+    writer.writerows(map(_as_text, row) for row in scored.to_numpy(na_value="").tolist())
+
+
+def _as_text(cell: object) -> object:
+    """An apostrophe keeps a spreadsheet from running text as a formula."""
+    if not isinstance(cell, str):
+        return cell
+    guarded = f"'{cell}" if _FORMULA.match(cell) and not _NUMBER.fullmatch(cell) else cell
+    return printable(guarded) if sys.stdout.isatty() else guarded
