@@ -50,14 +50,16 @@ def py2neo_rate(server: afford.neo4j.Status, kb: Path) -> float:
 
 def questions(kb: afford.KnowledgeBase) -> dict[str, Callable[[afford.KnowledgeBase, int], object]]:
     """Over nouns drawn from the 2,000 commonest, each with its own commonest role."""
-    nouns = kb.cypher("MATCH (w:Word {kind: 'noun'}) RETURN w.text AS text ORDER BY w.count DESC, text LIMIT 2000")
-    words = random.Random(0).choices([row["text"] for row in nouns], k=CALLS + 1)
+    nouns = [row.word for row in kb.words(2000)]
+    words, top = (random.Random(0).choices(some, k=CALLS + 1) for some in (nouns, nouns[:10]))
     commonest = {word: max(kb.roles(word), key=lambda row: row.count).role for word in set(words)}
     roles = [commonest[word] for word in words]
     return {
         "mesh": lambda kb, n: kb.mesh(words[n], words[n + 1]),
+        "mesh, ten commonest": lambda kb, n: kb.mesh(top[n], top[n + 1]),
         "mesh --any-role": lambda kb, n: kb.mesh(words[n], words[n + 1], any_role=True),
         "mesh --why": lambda kb, n: kb.why(words[n], words[n + 1]),
+        "why, ten commonest": lambda kb, n: kb.why(top[n], top[n + 1]),
         "roles": lambda kb, n: kb.roles(words[n], 20),
         "fillers": lambda kb, n: kb.fillers(roles[n], 20),
         "similar": lambda kb, n: kb.similar(words[n]),
@@ -83,10 +85,10 @@ def latency(ask: Callable[[afford.KnowledgeBase, int], object], kb: afford.Knowl
 
 def print_latencies(kb: Path, uri: str) -> None:
     with afford.load(kb) as embedded, afford.load(neo4j=uri, prefix="") as remote:
-        print(f"{'ms, median / p95':18} {'embedded':>14} {'Neo4j':>14}")
+        print(f"{'ms, median / p95':20} {'embedded':>14} {'Neo4j':>14}")
         for name, ask in questions(embedded).items():
             seconds = 15 if name == "mesh" else 1.5
-            print(f"{name:18} {latency(ask, embedded, seconds)} {latency(ask, remote, seconds)}", flush=True)
+            print(f"{name:20} {latency(ask, embedded, seconds)} {latency(ask, remote, seconds)}", flush=True)
 
 
 def main() -> None:

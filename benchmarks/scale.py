@@ -1,10 +1,14 @@
-"""Time and peak memory as things grow: `corpus` for 1M against 10M words, `matrix` for the paper's matrix size."""
+"""Time and peak memory as things grow.
+
+`corpus`: 1M against 10M words. `matrix`: weighting at the paper's size. `mesh`: 5M against 50M edges.
+"""
 
 from __future__ import annotations
 
 import argparse
 import json
 import lzma
+import random
 import resource
 import subprocess
 import sys
@@ -17,10 +21,12 @@ import numpy as np
 import psutil
 import pyarrow as pa
 
+import afford
 from afford.counts import Counts
 from afford.graph_schema import embedded
+from afford.store.folder import writing
 from afford.store.manifest import Manifest, Settings
-from afford.store.tables import Tables
+from afford.store.tables import SCHEMAS, Tables
 from afford.weighing import by_paper, by_shrinkage, similar_words
 from afford.weight_tables import write_weighted
 from afford.weighting import paper
@@ -31,6 +37,7 @@ from benchmarks.corpus import texts
 
 SHARDS = ("wikipedia-000", "fiction-000")
 WORDS, ROLES, SAMPLE = 155_000, 18_000, 300
+ROLES_A_WORD = 323
 
 
 def timed_build(inputs: list[Path], kb: Path) -> tuple[float, float]:
@@ -83,18 +90,16 @@ def synthetic() -> tuple[Counts, Vectors]:
     vectors = rng.standard_normal((WORDS // 60 + 1, 300), np.float32)[families] + 0.8 * rng.standard_normal(
         (WORDS, 300), np.float32
     )
-    names, labels = [f"word{row}" for row in range(WORDS)], [f"ARG{column % 4}" for column in range(ROLES)]
-    verbs = [f"verb{column // 4}" for column in range(ROLES)]
-    role_table = {
-        "name": [f"{verb}|{label}" for verb, label in zip(verbs, labels, strict=True)],
-        "predicate": verbs,
-        "arg": labels,
-    }
-    role_table |= {"usual": [""] * ROLES, "count": matrix.sum(axis=0)} | dict.fromkeys(
-        ("subject_share", "sole_share", "object_share"), np.zeros(ROLES)
-    )
+    names = [f"word{row}" for row in range(WORDS)]
     word_table = pa.table({"text": names, "kind": ["noun"] * WORDS, "count": matrix.sum(axis=1)})
-    return Counts(word_table, pa.table(role_table), matrix), Vectors.of(names, vectors)
+    return Counts(word_table, role_table(matrix.sum(axis=0)), matrix), Vectors.of(names, vectors)
+
+
+def role_table(counts: np.ndarray) -> pa.Table:
+    verbs, labels = [f"verb{role // 4}" for role in range(ROLES)], [f"ARG{role % 4}" for role in range(ROLES)]
+    names = [f"{verb}|{label}" for verb, label in zip(verbs, labels, strict=True)]
+    shares = dict.fromkeys(("subject_share", "sole_share", "object_share"), np.zeros(ROLES))
+    return pa.table({"name": names, "predicate": verbs, "arg": labels, "usual": [""] * ROLES, "count": counts} | shares)
 
 
 def gensim_seconds(counts: Counts, vectors: Vectors) -> float:
@@ -116,35 +121,78 @@ def gensim_seconds(counts: Counts, vectors: Vectors) -> float:
 
 def stage(name: str, folder: Path) -> None:
     """Each runs in its own process, so that the peak is its own."""
-    tables = Tables(folder)
-    counts, vectors = synthetic() if name != "load" else (None, None)
+    counts, vectors = synthetic()
     started = time.perf_counter()
     if name == "gensim":
         print(f"gensim loop: {gensim_seconds(counts, vectors):.0f} s, from {SAMPLE} words")
         return
-    if name == "load":
-        embedded.create(tables, Manifest("0", "0", "", Settings(evidence=False), {}))
-        detail = f"{tables.count('weights'):,} edges, {(folder / embedded.GRAPH).stat().st_size / 1e9:.1f} GB on disk"
-    else:
-        weighted = by_paper(counts, vectors) if name == "paper" else by_shrinkage(counts, vectors, Shrinkage())
-        detail = f"weights alone {time.perf_counter() - started:.0f} s, {weighted.weights.nnz:,} of them"
-        if name == "default":
-            write_weighted(tables, weighted, similar_words(weighted))
+    weighted = by_paper(counts, vectors) if name == "paper" else by_shrinkage(counts, vectors, Shrinkage())
+    detail = f"weights alone {time.perf_counter() - started:.0f} s, {weighted.weights.nnz:,} of them"
+    if name == "default":
+        write_weighted(Tables(folder), weighted, similar_words(weighted))
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
     print(f"{name}: {time.perf_counter() - started:.0f} s, peak {peak:.1f} GB; {detail}", flush=True)
 
 
+def random_graph(root: Path, words: int) -> None:
+    """Each word has about `ROLES_A_WORD` roles, drawn evenly."""
+    rng = np.random.default_rng(0)
+    with writing(root) as writer:
+        tables = writer.start_draft()
+        for name in SCHEMAS:
+            tables.write(name, ())
+        texts, roles = pa.array([f"word{row}" for row in range(words)]), role_table(np.ones(ROLES, int))
+        tables.write(
+            "words", [pa.table([texts, *(pa.repeat(one, words) for one in ("noun", 1, 1.0))], SCHEMAS["words"].names)]
+        )
+        tables.write("roles", [roles.append_column("emphasis", pa.repeat(1.0, ROLES))])
+
+        def edges(start: int) -> pa.Table:
+            rows, columns = np.nonzero(rng.random((min(1000, words - start), ROLES), np.float32) < ROLES_A_WORD / ROLES)
+            numbers = rng.integers(2, size=len(rows)), np.zeros(len(rows)), rng.random(len(rows)).round(6)
+            return pa.table([texts.take(rows + start), roles["name"].take(columns), *numbers], SCHEMAS["weights"].names)
+
+        totals = {"edges": tables.write("weights", map(edges, range(0, words, 1000)))}
+        manifest = Manifest("0", "0", "", Settings(evidence=False), totals)
+        started = time.perf_counter()
+        embedded.create(tables, manifest)
+        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
+        print(
+            f"loading {totals['edges']:,} edges: {time.perf_counter() - started:.0f} s, peak {peak:.1f} GB", flush=True
+        )
+        writer.commit(manifest)
+
+
+def mesh_scaling(folder: Path) -> None:
+    """Calls alternate between the two graphs, so that both meet the same machine."""
+    sizes = (WORDS // 10, WORDS)
+    for words in sizes:
+        random_graph(folder / str(words), words)
+    kbs, rng = [afford.load(folder / str(words)) for words in sizes], random.Random(0)
+    times: list[list[float]] = [[], []]
+    for _ in range(1000):
+        for kb, words, own in zip(kbs, sizes, times, strict=True):
+            started = time.perf_counter()
+            kb.mesh(f"word{rng.randrange(words)}", f"word{rng.randrange(words)}")
+            own.append(1000 * (time.perf_counter() - started))
+    small, large = map(np.median, times)
+    print(f"mesh: {small:.1f} ms with a tenth of the words, {large:.1f} ms with all; {large / small:.2f}×")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("what", choices=("corpus", "matrix", "gensim", "paper", "default", "load"))
+    parser.add_argument("what", choices=("corpus", "matrix", "mesh", "gensim", "paper", "default"))
     parser.add_argument("paths", nargs="*", type=Path, help="for corpus: DATA, and a new folder for the 10M-word build")
     options = parser.parse_args()
     if options.what == "corpus":
         corpus(*options.paths)
     elif options.what == "matrix":
         with tempfile.TemporaryDirectory() as folder:
-            for name in ("gensim", "paper", "default", "load"):
+            for name in ("gensim", "paper", "default"):
                 subprocess.run([sys.executable, "-m", "benchmarks.scale", name, folder], check=True)
+    elif options.what == "mesh":
+        with tempfile.TemporaryDirectory() as folder:
+            mesh_scaling(Path(folder))
     else:
         stage(options.what, *options.paths)
 

@@ -11,35 +11,33 @@ import pytest
 
 import afford
 from afford.cli.parser import make_parser
+from afford.starter import starter_folder
 from tests.support import EXAMPLES, ROOT
 
-PAGES = {path.name: path.read_text(encoding="utf-8") for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
+RUNNABLE = re.compile(r"```(sh|python)\n(.*?)```", re.DOTALL)
+PAGES = {path: path.read_text(encoding="utf-8") for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]}
 
 
 def blocks(language):
-    found = ((name, re.findall(rf"```{language}\n(.*?)```", text, re.DOTALL)) for name, text in PAGES.items())
+    found = ((path.name, re.findall(rf"```{language}\n(.*?)```", text, re.DOTALL)) for path, text in PAGES.items())
     return [pytest.param(code, id=name) for name, codes in found for code in codes]
 
 
-@pytest.mark.parametrize("code", blocks("sh"))
-def test_shell_examples(code, tmp_path):
-    shutil.copytree(EXAMPLES, tmp_path / "examples")
-    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    result = subprocess.run(
-        ["bash", "-eo", "pipefail", "-c", code],
-        cwd=tmp_path,
-        env=os.environ | {"PATH": path},
-        capture_output=True,
-        text=True,
-    )
-    assert (result.returncode, result.stderr) == (0, "")
-    assert "Nothing found" not in result.stdout
-
-
-@pytest.mark.parametrize("code", blocks("python"))
-def test_python_examples(code, tmp_path):
-    shutil.copytree(EXAMPLES, tmp_path / "examples")
-    assert subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, text=True).strip("[]\n")
+@pytest.mark.parametrize("page", [path for path in PAGES if RUNNABLE.search(PAGES[path])], ids=lambda path: path.name)
+def test_a_pages_examples_run_in_order(page, tmp_path, request):
+    for folder in (EXAMPLES, ROOT / "docs"):
+        shutil.copytree(folder, tmp_path / folder.name)
+    starter_folder()
+    environment = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+    if page.name == "engineer.md":
+        server = request.getfixturevalue("server")
+        environment |= {"NEO4J_URI": server.bolt, "NEO4J_USERNAME": server.user, "NEO4J_PASSWORD": server.password}
+    for language, code in RUNNABLE.findall(PAGES[page]):
+        command = ["bash", "-eo", "pipefail"] if language == "sh" else [sys.executable]
+        result = subprocess.run([*command, "-c", code], cwd=tmp_path, env=environment, capture_output=True, text=True)
+        assert (result.returncode, result.stderr) == (0, ""), code
+        assert result.stdout.strip("[]0\n"), code
+        assert not re.search("Nothing found|Empty DataFrame", result.stdout), code
 
 
 @pytest.mark.parametrize("code", blocks("cypher"))
@@ -63,6 +61,5 @@ def test_everything_public_is_documented():
 
 
 def test_links_lead_somewhere():
-    for name, text in PAGES.items():
-        folder = ROOT if name == "README.md" else ROOT / "docs"
-        assert [link for link in re.findall(r"\]\((?!http)([^)#]+)", text) if not (folder / link).exists()] == []
+    for path, text in PAGES.items():
+        assert [link for link in re.findall(r"\]\((?!http)([^)#]+)", text) if not (path.parent / link).exists()] == []

@@ -20,6 +20,7 @@ TARGET = Path(__file__).parent.parent / "weighting" / "data" / "vectors.npz"
 WORDS = 100_000
 COMMON = 30_000  # the words that set means and axes
 DIMENSIONS = 300
+WHITENING = 0.4
 
 
 def choose(words: list[str], data: Path) -> list[int]:
@@ -59,10 +60,11 @@ def main(data: Path, pipeline: Path, runs: Path) -> None:
     words, matrix = read_vectors(str(pipeline), lambda rank, word: True)
     rows = choose(words, data)
     others = [centred(view(name, [words[row] for row in rows], runs)) for name in VIEWS]
-    joined = np.hstack([centred(matrix[rows], directions=2) * 2**0.5, *others]).astype(np.float32)
+    joined = np.hstack([centred(matrix[rows], directions=2) * 1.3**0.5, *others]).astype(np.float32)
     # A random rotation evens out the axes, so that one set of levels suits them all.
     rotation = np.linalg.qr(np.random.default_rng(0).standard_normal((DIMENSIONS, DIMENSIONS)))[0].astype(np.float32)
-    vectors = unit_rows(joined @ (principal_axes(joined, DIMENSIONS) @ rotation))
+    reduced = joined @ principal_axes(joined, DIMENSIONS)
+    vectors = unit_rows(reduced / reduced[:COMMON].std(axis=0) ** WHITENING @ rotation)
 
     sample = vectors[::20].ravel()
     levels = np.quantile(sample, (np.arange(16) + 0.5) / 16)
