@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -42,7 +43,8 @@ def html(template: str, **context: object) -> str:
 
 @cache
 def _component() -> Any:
-    script = "\n".join((DATA / name).read_text(encoding="utf-8") for name in ("map.js", "view.js"))
+    style, *code = ((DATA / name).read_text(encoding="utf-8") for name in ("style.css", "map.js", "view.js"))
+    script = "\n".join([f"const STYLE = {json.dumps(style)};", *code])
     return st.components.v2.component("afford_view", js=script, isolate_styles=False)
 
 

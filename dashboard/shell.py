@@ -37,7 +37,6 @@ PAGES = {
 
 def show(library: Library) -> None:
     st.set_page_config(layout="wide", page_icon=DATA / "icon.svg")
-    st.html(DATA / "style.css")
     pages = [
         st.Page(
             partial(_draw, library, path), title=f"{page.title} · afford", url_path=path or "mesh", default=not path

@@ -340,7 +340,8 @@ def test_mesh_and_cypher_on_a_neo4j_that_goes_away_and_comes_back(visit, server,
             switch(True)
             expect_verbs(page, kb.mesh("shop", "bread"))
 
-            page.locator("nav").get_by_text("Cypher").click()
-            expect(page.locator(".graph .Word text")).to_have_text(["doctor", "patient"])
+            page = visit(address + "cypher", query="MATCH p = (:Word {text: 'tea'})-[:FILLS]->() RETURN p LIMIT 3")
+            expect(page.locator(".graph .Word text")).to_have_text("tea")
+            expect(page.locator(".graph line")).to_have_count(3)
             enter(page, "Statement", "MATCH (w:Word) DETACH DELETE w", "Control+Enter")
             expect(page.locator(".notice")).to_contain_text("changes the graph")

@@ -1,5 +1,9 @@
 // Shows HTML that the server has escaped, and follows its links without loading the page again.
 
+// Here, so that no view is ever seen without it. rendering.py defines STYLE.
+window.affordStyle ??= document.head.appendChild(document.createElement("style"));
+window.affordStyle.textContent = STYLE;
+
 function go(address, stay) {
   history.pushState({}, "", address);
   dispatchEvent(new PopStateEvent("popstate")); // Streamlit then draws whatever the address says
