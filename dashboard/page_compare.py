@@ -53,6 +53,6 @@ def draw(visit: Visit) -> None:
         totals=totals,
         longest=max(max(row.first / totals[0], row.second / totals[1]) for row in rows),
         edges=[{row.role: row for row in side} for side in sides],
-        similarity=None if against else kb.similarity(word1, word2),
+        similarity=None if against else kb.similarity(word1, word2, by="roles"),
         takeaway=takeaway("compare", map(vars, rows), asked, "compare", "roles"),
     )

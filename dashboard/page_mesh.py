@@ -54,10 +54,7 @@ def draw(visit: Visit) -> None:
         )
         return
     chosen = next((row for row in rows if row.predicate == st.query_params.get("why")), rows[0])
-    roles = label_of(chosen.role1), label_of(chosen.role2)
-    (reasons,) = [
-        row for row in kb.why(*words, rows.index(chosen) + 1, roles=roles) if row.predicate == chosen.predicate
-    ]
+    (reasons,) = kb.why(*words, roles=(label_of(chosen.role1), label_of(chosen.role2)), verb=chosen.predicate)
     first, second = ({edge.role: edge for edge in kb.roles(word, everything=True)} for word in words)
     joins = [(row, first[row.role1], second[row.role2]) for row in rows]
     records = [

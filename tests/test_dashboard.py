@@ -179,7 +179,7 @@ def test_compare_two_words_and_two_knowledge_bases(visit, url, kb, other_path):
         return [(row["group"], row["role"], float(row["score"])) for row in download(page)]
 
     page = visit(url + "compare", left="tea", right="bread")
-    expect(page.locator(".lead")).to_contain_text(f"cosine of {kb.similarity('tea', 'bread'):.2f}")
+    expect(page.locator(".lead")).to_contain_text(f"cosine of {kb.similarity('tea', 'bread', by='roles'):.2f}")
     assert downloaded() == table(kb.compare("tea", "bread", 12))
     page.get_by_text("here and in kitchen").click()
     expect(page.locator(".card", has_text="More typical of kitchen").locator("tr").first).to_contain_text("spill …")
