@@ -49,7 +49,8 @@ def test_both_engines_give_the_same_rows(name, kb, remote):
             ours, theirs = map(with_lists_sorted, (ours, theirs))
         answers.append(ours)
         assert [row for row in theirs if not row.get("prefix")] == answers[-1], parameters
-    assert answers[0], "the documented example finds nothing"
+    # This graph has no resolved pronouns; test_resolved_counts.py runs that query on both engines.
+    assert answers[0] or name == "resolved", "the documented example finds nothing"
 
 
 @pytest.fixture(scope="module")
