@@ -6,6 +6,7 @@ import json
 import re
 from collections.abc import Callable, Iterable
 from contextvars import ContextVar
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from afford import queries
@@ -14,6 +15,7 @@ from afford.ingest.lemmas import noun_lemma, verb_lemma
 from afford.ingest.pieces import plain
 from afford.queries.results import Statement
 from afford.store.errors import AffordError, UnknownWord
+from afford.store.manifest import Manifest
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -69,8 +71,8 @@ def _near(text: str, options: Iterable[str]) -> list[str]:
 
 
 class Asking:
-    def __init__(self, graph: Graph, about: str) -> None:
-        self.graph = graph
+    def __init__(self, graph: Graph, about: str, build: tuple[Path, Manifest] | None = None) -> None:
+        self.graph, self.build = graph, build  # the build, if its tables are at hand
         self.about: dict[str, Any] = json.loads(about)
         self.has_evidence: bool = self.about["settings"]["evidence"]
         self.kept: dict[str, Any] = {}  # what questions have worked out from this build

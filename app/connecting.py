@@ -39,7 +39,8 @@ class Local:
                     if version == self._version():  # otherwise a build replaced the files as we opened them
                         raise
                 else:
-                    self._opened = version, Asking(graph, graph.run(queries.text("info"), {})[0]["about"])
+                    about = graph.run(queries.text("info"), {})[0]["about"]
+                    self._opened = version, Asking(graph, about, (self._root, current))
             assert self._opened
             return self._opened[1]
 

@@ -58,10 +58,12 @@ class Joined(Tables):
         super().__init__(folder, absent=["antecedents"])
         self.shards = list(shards)
 
-    def parts(self, name: str, columns: list[str] | None = None, rows: int = 65_536) -> Iterator[pa.Table]:
+    def parts(
+        self, name: str, columns: list[str] | None = None, rows: int = 65_536, **options: bool
+    ) -> Iterator[pa.Table]:
         if name not in LABELLED:
-            return super().parts(name, columns, rows)
-        return (part for shard in self.shards for part in shard.parts(name, columns, rows))
+            return super().parts(name, columns, rows, **options)
+        return (part for shard in self.shards for part in shard.parts(name, columns, rows, **options))
 
     def count(self, name: str) -> int:
         return sum(shard.count(name) for shard in self.shards) if name in LABELLED else super().count(name)

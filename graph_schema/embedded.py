@@ -113,7 +113,8 @@ class EmbeddedGraph:
             self._local.connection = ladybug.Connection(self.database)
         try:
             result = self._local.connection.execute(query, parameters)
-            yield result[-1] if isinstance(result, list) else result
+            with result[-1] if isinstance(result, list) else result as last:
+                yield last
         except (RuntimeError, TypeError, UnicodeError) as error:
             raise AffordError(f"Cypher failed: {' '.join(str(error).replace('^', '').split())}") from error
 

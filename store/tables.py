@@ -78,9 +78,9 @@ def regrouped(parts: Iterable[pa.Table], rows: int) -> Iterator[pa.Table]:
 
 
 @contextmanager
-def open_parquet(path: Path, remedy: str) -> Iterator[pq.ParquetFile]:
+def open_parquet(path: Path, remedy: str, coded: list[str] | None = None) -> Iterator[pq.ParquetFile]:
     try:
-        with pq.ParquetFile(path, page_checksum_verification=True) as file:
+        with pq.ParquetFile(path, page_checksum_verification=True, read_dictionary=coded) as file:
             yield file
     except (OSError, pa.ArrowInvalid) as error:
         cause = str(error).strip().partition("\n")[0]
@@ -112,8 +112,11 @@ class Tables:
     def write(self, name: str, parts: Iterable[pa.Table]) -> int:
         return write_parquet(self.path(name), SCHEMAS[name], parts)
 
-    def parts(self, name: str, columns: list[str] | None = None, rows: int = 65_536) -> Iterator[pa.Table]:
-        with self._open(name) as file:
+    def parts(
+        self, name: str, columns: list[str] | None = None, rows: int = 65_536, *, coded: bool = False
+    ) -> Iterator[pa.Table]:
+        """`coded` leaves text as dictionary arrays."""
+        with self._open(name, columns if coded else None) as file:
             for batch in file.iter_batches(rows, columns=columns):
                 yield _completed(name, pa.Table.from_batches([batch]), columns)
 
@@ -125,9 +128,9 @@ class Tables:
         with self._open(name) as file:
             return int(file.metadata.num_rows)
 
-    def _open(self, name: str) -> AbstractContextManager[pq.ParquetFile]:
+    def _open(self, name: str, coded: list[str] | None = None) -> AbstractContextManager[pq.ParquetFile]:
         if name not in self._absent:
-            return open_parquet(self.path(name), self._remedy(name))
+            return open_parquet(self.path(name), self._remedy(name), coded)
         empty = pa.BufferOutputStream()
         write_parquet(empty, SCHEMAS[name], ())
         return nullcontext(pq.ParquetFile(empty.getvalue()))

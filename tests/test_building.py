@@ -172,7 +172,13 @@ def test_settings_stay_until_changed(tmp_path):
     report = afford.build([TEA], kb)
     assert report.left_out["triples with a rare word or role"] > 100
     with afford.load(kb) as opened:
-        assert opened.info().settings == {"method": "default", "vectors": "", "min_count": 3, "evidence": False, "resolve_pronouns": False}
+        assert opened.info().settings == {
+            "method": "default",
+            "vectors": "",
+            "min_count": 3,
+            "evidence": False,
+            "resolve_pronouns": False,
+        }
         assert opened.mesh("shop", "tea")[0].together is None
         with pytest.raises(afford.AffordError, match="no sentences"):
             opened.examples("tea", "sell|ARG1")

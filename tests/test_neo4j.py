@@ -6,6 +6,7 @@ import re
 import shutil
 import socket
 import stat
+from collections import Counter
 from pathlib import Path
 from urllib.request import urlopen
 
@@ -15,8 +16,10 @@ import pytest
 
 import afford
 from afford import queries
-from afford.graph_schema import bolt_loading, distribution, homes, schema
-from tests.support import EXAMPLES, free_ports, write
+from afford.graph_schema import bolt_batches, bolt_loading, distribution, homes, schema
+from afford.graph_schema.contents import contents
+from afford.store.manifest import read_manifest
+from tests.support import EXAMPLES, free_ports, tables_of, write
 
 PREFIXES = (f"T{number}" for number in itertools.count())
 TEA, FISH = "The shop sells tea. The man cuts wood.", "The shop sells fish."
@@ -139,10 +142,10 @@ def test_an_interrupted_load_is_not_served_and_resumes(server, client, kb_path, 
 
     def interrupted(*arguments):
         add(*arguments)
-        if next(calls) in (2, 9):  # among the nodes, and among the edges
+        if next(calls) in (2, 41):  # among the nodes, and among the edges
             raise KeyboardInterrupt
 
-    monkeypatch.setattr(bolt_loading, "BATCH", 1000)
+    monkeypatch.setattr(bolt_batches, "CHUNK", 1000)
     monkeypatch.setattr(bolt_loading._Loader, "add", interrupted)
     for _ in range(2):
         with pytest.raises(KeyboardInterrupt):
@@ -151,6 +154,19 @@ def test_an_interrupted_load_is_not_served_and_resumes(server, client, kb_path, 
             afford.load(neo4j=server.bolt, prefix=prefix)
     afford.neo4j.load(kb_path, server.bolt, prefix=prefix)
     assert everything(client, prefix) == everything(client, "")
+    assert not client.evaluate("MATCH (writer:AffordWriter) RETURN count(writer)")
+
+
+def test_the_batches_of_a_round_share_no_node_and_miss_no_row(kb_path, monkeypatch):
+    monkeypatch.setattr(bolt_batches, "CHUNK", 700)
+    tables, manifest, rows = tables_of(kb_path), read_manifest(kb_path), Counter()
+    for element, batches in bolt_batches.rounds(tables, manifest):
+        rows[element.name] += sum(map(len, batches))
+        if isinstance(element, schema.Relationship):
+            ends = {"start": element.start.name, "end": element.end.name}
+            one, other = ({(ends[end], key) for end in ends for key in batch[end].to_pylist()} for batch in batches)
+            assert one.isdisjoint(other)
+    assert rows == Counter({element.name: sum(map(len, parts)) for element, parts in contents(tables, manifest)})
 
 
 def test_credentials_come_from_the_environment(server, monkeypatch, tmp_path):

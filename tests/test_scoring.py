@@ -9,6 +9,7 @@ import pandas as pd
 import pytest
 
 import afford
+from afford import matrices
 from tests.support import write
 
 EVENTS = "subject,verb,object,note\nshop,sells,tea,=1+1\ntea,sells,shop,-1.5\nnull,sell,zzqx,NaN\nboat,sink,,\n"
@@ -119,3 +120,15 @@ def test_jargon_that_has_no_vector_gets_neighbours_and_their_roles(tmp_path):
         (spill,) = kb.why("child", "zorblat", verb="spill")
         assert (spill.second.count, {lender.word for lender in spill.second.lenders}) == (0, {"tea", "coffee"})
         assert kb.similarity("zorblat", "tea") == kb.similarity("zorblat", "tea", by="roles")
+
+
+def test_a_matrix_is_the_same_from_the_table_and_from_several_queries(either, monkeypatch):
+    words = ["no such word", *(row.word for row in either.words(25))]
+    whole = either.matrix(words)
+    monkeypatch.setattr(matrices, "_A_QUERY", 4)
+    again = either.matrix(words)
+    assert (again.roles, (again.weights != whole.weights).nnz, (again.counts != whole.counts).nnz) == (
+        whole.roles,
+        0,
+        0,
+    )
