@@ -17,7 +17,7 @@ from contextlib import contextmanager
 from playwright.sync_api import sync_playwright
 
 QUIET = "--disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update"
-WORDS = "tea horse king river letter ship teacher bread window soldier".split()
+WORDS = "tea knife king river letter ship teacher bread window soldier".split()
 VERBS = "paint drink build write carry sell open teach throw make".split()
 VISITORS = 10
 

@@ -9,7 +9,7 @@ from functools import lru_cache
 from afford import KnowledgeBase, UnknownWord
 from afford.dashboard.wording import verb_of
 
-_PAIRS = [("doctor", "patient"), ("shop", "tea"), ("dog", "cat"), ("farmer", "field"), ("child", "school")]
+_PAIRS = [("doctor", "patient"), ("shop", "tea"), ("cat", "mouse"), ("pilot", "plane"), ("chef", "onion")]
 _OPEN_KINDS = ("noun", "name")
 
 
@@ -31,7 +31,7 @@ def _examples(kb: KnowledgeBase, build: str) -> Examples:
     pairs = [pair for pair in _PAIRS if _meshes(kb, *pair)]
     pairs = pairs or [(one, other) for one in common for other in common if one != other and _meshes(kb, one, other)]
     pairs = pairs[: len(_PAIRS)] or [((common or [""])[0], (common or [""])[-1])]
-    word = _first_seen(kb, "knife", *pairs[0], *common)
+    word = _first_seen(kb, "horse", *pairs[0], *common)
     if not word:
         return Examples(pairs, "", "", "")
     similar = next((row.word for row in kb.similar(word, 1)), word)

@@ -14,8 +14,8 @@ LONGEST = 3000  # characters; the address must hold them
 _ONE_AT_A_TIME = threading.Lock()
 _EXAMPLES = {
     "The doctor": "The doctor poured some tea into a cup. She drank it slowly. Then she washed the cup and dried it.",
-    "The farmer": "A farmer bought two horses at the market. He fed them, and they followed him home.",
-    "The letter": "Anna wrote a letter to her brother. It was raining, so he did not read it until the evening.",
+    "The farmer": "The farmer bought two horses at the market. They were hungry, so he fed them.",
+    "The dog": "A dog chased the children across the park. They climbed a tree, and it barked at them.",
 }
 
 

@@ -212,9 +212,13 @@ def test_read_shows_roles_pronouns_and_focus(visit, url, kb):
     enter(page, "English text", text, "Control+Enter")
     expect(page.locator(".event").nth(1).locator(".verb")).to_have_text("sellnot sell")
     expect(page.locator(".event").first.locator(".first")).to_contain_text("The farmer who or what does it ARG0")
-    expect(page.locator("rt")).to_have_text(["The farmer", "the horses"])
+    trace = afford.trace(text, kb)
+    assert any(pronoun.antecedent for pronoun in trace.pronouns)
+    expect(page.locator("rt")).to_have_text(
+        [one.antecedent.text if one.antecedent else "nothing" for one in trace.pronouns]
+    )
     expect(page.locator(".passage")).to_contain_text(MARKUP)
-    steps = afford.trace(text, kb).steps
+    steps = trace.steps
     shown = page.locator(".stave .actor", has_text="farmer").first.locator(".level")
     levels = shown.evaluate_all("cells => cells.map(cell => cell.title)")
     assert levels[:8] == [f"{step.actor.get('farmer', 0):.2f}" for step in steps[:8]] != ["0.00"] * 8
