@@ -76,6 +76,7 @@ def draw(visit: Visit) -> None:
     visit.show(
         "map",
         word=word,
+        unseen=[word] if word and kb.inferred(word) else [],
         on_map=any(place["word"] == word for place in drawn.places),
         nearest=[row.word for row in kb.similar(word, _NEIGHBOURS)] if word else [],
         points=[[place["word"], place["x"], place["y"], titles.index(place["typical"])] for place in drawn.places],

@@ -283,9 +283,19 @@ def test_build_survives_a_reload_and_belongs_to_one_visitor(visit, url, kb_path)
     assert snapshot(kb_path) == before
 
 
-def test_build_and_the_console_are_off_when_others_can_visit(visit, kb_path):
-    with serving("--kb", kb_path, "--allow-host", "words.example") as address:
-        page = visit(address + "cypher", query="RETURN 1")
+def test_the_starter_graph_served_to_others_has_no_build_or_console(visit):
+    with serving("--allow-host", "words.example") as address, afford.load() as starter:
+        (unseen,) = starter.cypher(
+            "MATCH (w:Word {count: 0})-[:FILLS]->(:Role {arg: 'ARG1'}) RETURN w.text AS text LIMIT 1"
+        )
+        page = visit(address)
+        expect(page.locator(".reasons")).to_contain_text("This knowledge base keeps no sentences")
+        enter(page, "First word", unseen["text"])
+        enter(page, "Second word", unseen["text"])
+        page.get_by_role("combobox", name="The first word is").click()
+        page.get_by_role("option", name="(ARG1)").click()
+        expect(page.locator(".aside")).to_contain_text(f"“{unseen['text']}” was not counted in this text")
+        page.goto(address + "cypher?query=RETURN+1")
         expect(page.locator(".notice")).to_contain_text("Cypher is off here")
         expect(page.locator("nav a").last).not_to_have_text(re.compile("Build|Cypher"))
         page.goto(address + "build")
