@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -16,6 +17,9 @@ from afford.store.errors import AffordError
 
 if TYPE_CHECKING:
     import pyarrow as pa
+
+# A retry that then succeeds is no news, and Python would print it unless the logger has a handler.
+logging.getLogger("neo4j").addHandler(logging.NullHandler())
 
 
 class Neo4jGraph:
@@ -36,6 +40,7 @@ class Neo4jGraph:
                 connection_timeout=10,
                 liveness_check_timeout=5,
                 max_transaction_retry_time=60,
+                initial_retry_delay=0.1,
                 notifications_min_severity="OFF",
                 telemetry_disabled=True,
             )

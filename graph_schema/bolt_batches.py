@@ -1,4 +1,4 @@
-"""A build as rounds of two batches that share no node, so that two writers never wait for each other's locks."""
+"""A build as rounds of two batches that share no node, so that two writers seldom meet each other's locks."""
 
 from __future__ import annotations
 

@@ -3,14 +3,16 @@
 import csv
 import io
 import json
+import os
 import random
+import subprocess
 
 import pandas as pd
 import pytest
 
 import afford
 from afford import matrices
-from tests.support import write
+from tests.support import AFFORD, write
 
 EVENTS = "subject,verb,object,note\nshop,sells,tea,=1+1\ntea,sells,shop,-1.5\nnull,sell,zzqx,NaN\nboat,sink,,\n"
 
@@ -132,3 +134,10 @@ def test_a_matrix_is_the_same_from_the_table_and_from_several_queries(either, mo
         0,
         0,
     )
+
+
+def test_csv_output_is_utf_8_in_any_locale(kb_path):
+    environment = os.environ | {"PYTHONIOENCODING": "ascii"}
+    command = [*AFFORD, "score", "similarity", "--kb", kb_path]
+    output = subprocess.check_output(command, input="word1,word2\ncafé,café\n".encode(), env=environment)
+    assert output.decode().splitlines()[1] == "café,café,1.0,"

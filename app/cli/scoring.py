@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import csv
+import io
 import re
 import sys
 from argparse import Namespace
@@ -37,6 +38,8 @@ def score(options: Namespace) -> None:
     if options.json:
         print(pd.DataFrame(dict(scored.items())).to_json(orient="records"))
         return
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # whatever the locale, as this is a file
     writer = csv.writer(sys.stdout, lineterminator="\n")
     writer.writerow(map(_as_text, scored.columns))
     writer.writerows(map(_as_text, row) for row in scored.to_numpy(na_value="").tolist())
