@@ -62,6 +62,9 @@ class Affordance:
         return best
 
 
+Graph = Callable[[Iterable[str]], dict[str, Affordance]]
+
+
 class Affordances:
     """Asks the graph about each word once."""
 

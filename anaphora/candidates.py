@@ -7,8 +7,8 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from afford.anaphora.entities import GIVEN_NAME, find_entities
-from afford.anaphora.mentions import GROUP, NAME, PRONOUN, SELF, find_mentions
+from afford.anaphora.entities import COMMON_NOUN, FIRST_NAME, Entity, find_entities
+from afford.anaphora.mentions import NAME, PRONOUN, SELF, Mention, find_mentions
 from afford.anaphora.network import ranges
 from afford.anaphora.passage import SUBJECTS, Passage
 from afford.anaphora.pronouns import HE, IT, PLAIN, POSSESSIVE, REFLEXIVE, SHE, THEY
@@ -25,13 +25,21 @@ Flags = NDArray[np.bool_]
 class Candidates:
     """Arrays over mentions; over pairs of a pronoun and a mention; and over options, a pronoun and an entity."""
 
-    def __init__(self, sentences: Sequence[Sentence]) -> None:
-        self.passage = passage = Passage(sentences)
-        self.mentions = mentions = find_mentions(passage)
-        self.entities = entities = find_entities(passage, mentions)
-        rows = [(m.head, m.kind, m.entity, m.plural, m.indefinite, *(m.form or (-1, -1))) for m in mentions]
-        columns = np.array(rows, np.intp).reshape(-1, 7).T
-        self.head, self.kind, self.entity, self.plural, self.indefinite, self.family, self.use = columns
+    @classmethod
+    def of(cls, sentences: Sequence[Sentence]) -> Candidates:
+        passage = Passage(sentences)
+        mentions = find_mentions(passage)
+        return cls(passage, mentions, find_entities(passage, mentions))
+
+    def __init__(self, passage: Passage, mentions: list[Mention], entities: list[Entity]) -> None:
+        self.passage, self.mentions, self.entities = passage, mentions, entities
+        rows = [
+            (m.head, m.kind, m.entity, m.plural, m.indefinite, *(m.form or (-1, -1)), m.start, m.end) for m in mentions
+        ]
+        columns = np.array(rows, np.intp).reshape(-1, 9).T
+        self.head, self.kind, self.entity, self.plural, self.indefinite, self.family, self.use = columns[:7]
+        self.start, self.end = columns[7:]
+        self.sort = np.maximum(self.family - 1, 0)  # he and she share their weights
         # An appositive stands where the phrase that it describes does.
         places = [passage.heads[m.head] if passage.deps[m.head] == "appos" else m.head for m in mentions]
         self.place = np.array(places, np.intp)
@@ -42,6 +50,8 @@ class Candidates:
         traits = [(*entity.shares, entity.animacy, entity.basis) for entity in entities] + [(0.0,) * 6]
         table = np.array(traits)
         self.shares, self.animacy, self.basis = table[:, :4], table[:, 4], table[:, 5].astype(np.intp)
+        self.uses = np.bincount(self.entity + 1)[self.entity + 1] * (self.kind < SELF)
+        self.is_topic = self.uses >= max(3, self.uses.max(initial=0) // 2)
         self.pronouns = np.flatnonzero(self.kind == PRONOUN)
         self.agrees = self._agreement()
         self.pair_pronoun, self.pair_mention = self._bound(*self._nearby())
@@ -58,14 +68,19 @@ class Candidates:
 
     def _allowed(self, family: int) -> Flags:
         """Looser than agreement: names mislead, an animal is "it", and "they" can be a firm, a kind or one person."""
-        shares, sure = self.shares[self.entity].T, self.basis[self.entity] >= GIVEN_NAME
-        noun, one = self.kind < SELF, self.plural == 0
+        shares, basis, animacy = self.shares[self.entity].T, self.basis[self.entity], self.animacy[self.entity]
+        one = self.plural == 0
         if family == THEY:
-            return noun & (~one | self.is_argument)  # type: ignore[no-any-return]
-        if family == IT:
-            return noun & one & ~(sure & (shares[IT] < 0.1))  # type: ignore[no-any-return]
-        personal = (self.kind == NAME) | (one & (self.animacy[self.entity] > 0.1))
-        return noun & (self.kind != GROUP) & personal & ~(sure & (shares[family] < 0.01))  # type: ignore[no-any-return]
+            allowed = ~one | self.is_argument | ((shares[THEY] > 0.05) & (animacy < 0.5))
+        elif family == IT:
+            allowed = one & ~((basis >= COMMON_NOUN) & (animacy > 0.6) & (shares[IT] < 0.07))
+        else:
+            # A man's name on its own may be a woman's surname.
+            sure = (basis >= COMMON_NOUN) & ((basis != FIRST_NAME) | (family == HE))
+            clashes = sure & (shares[family] < 0.01) & (shares[HE + SHE - family] > 0.6)
+            allowed = ((self.kind == NAME) | (one & (animacy > 0.1))) & ~clashes
+        nouns: Flags = allowed & (self.kind < SELF)
+        return nouns
 
     def _nearby(self) -> tuple[Indexes, Indexes]:
         """The latest mentions, the latest subjects however far back, and the next few in the pronoun's sentence."""
@@ -78,6 +93,7 @@ class Candidates:
                 (allowed & agrees, _RECENT // 2, 0),
                 (allowed & agrees & self.is_subject, _RECENT_SUBJECTS, 0),
                 (allowed & (self.is_subject | (self.kind == NAME)), 0, _FOLLOWING),
+                (allowed & agrees & self.is_topic, 2, 0),
             ):
                 listed = np.flatnonzero(chosen)
                 here = listed.searchsorted(self.pronouns[own])
@@ -99,8 +115,9 @@ class Candidates:
         return found
 
     def share_a_verb(self, first: Indexes, second: Indexes) -> Flags:
-        both = self.is_argument[first] & self.is_argument[second]
-        together: Flags = both & (self.governor[first] == self.governor[second])
+        verb = self.governor[first]
+        beside = self.is_argument[second] & (verb == self.governor[second])
+        together: Flags = self.is_argument[first] & (beside | (self.passage.clauses[1][verb] == self.place[second]))
         return together
 
     def _bound(self, pronoun: Indexes, mention: Indexes) -> tuple[Indexes, Indexes]:
@@ -112,7 +129,7 @@ class Candidates:
         possessed = (use == POSSESSIVE) & (self.governor[anaphor] == self.place[mention])
         options = pronoun * len(self.entities) + self.entity[mention]
         barred = np.isin(options, options[(local & (use == PLAIN)) | possessed]) | commanded
-        binds = local & (use == REFLEXIVE) & self.is_subject[mention]
+        binds = local & (use == REFLEXIVE) & ~ahead
         keep = ~barred & (binds | ~np.isin(pronoun, pronoun[binds]))
         return pronoun[keep], mention[keep]
 
@@ -124,6 +141,20 @@ class Candidates:
         self.pair_option = self._keys.searchsorted(pairs)
         self.option_pronoun, self.option_entity = self._keys // self._width, self._keys % self._width - 1
         self.first_option = self.option_pronoun.searchsorted(np.arange(len(self.pronouns) + 1))
+
+    def agreeing_options(self) -> Flags:
+        agreeing = self.agrees[self.family[self.pronouns[self.pair_pronoun]], self.pair_mention]
+        found: Flags = np.bincount(self.pair_option, agreeing, len(self.option_entity)) > 0
+        return found
+
+    def clashing_pairs(self) -> Flags:
+        """Possible, but only for want of anything better: "they" for one known person, "she" for John."""
+        mention, family = self.pair_mention, self.family[self.pronouns[self.pair_pronoun]]
+        entity = self.entity[mention]
+        person = (self.animacy[entity] > 0.6) & (self.plural[mention] == 0) & (self.indefinite[mention] == 0)
+        wrong = np.where(family == THEY, self.shares[entity, THEY] < 0.2, self.shares[entity, family] < 0.01)
+        clashing: Flags = person & wrong & (self.basis[entity] >= COMMON_NOUN)
+        return clashing
 
     def options(self, pronouns: Indexes, entities: Indexes) -> tuple[Flags, Indexes]:
         """Which of these pairs are options, and the numbers of those."""

@@ -35,6 +35,10 @@ class Link(NamedTuple):
     def is_name(self) -> bool:
         return self.kind == NAME
 
+    def is_confident(self, threshold: float) -> bool:
+        """Sure enough to count, and of an antecedent that one head word stands for."""
+        return self.kind in (NOUN, NAME) and self.activation >= threshold
+
 
 def read_document(
     sentences: Sequence[Sentence], model: Model, watch: Callable[[Reading, int], None] | None = None

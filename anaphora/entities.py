@@ -11,12 +11,14 @@ from afford.anaphora.passage import SUBJECTS, Passage
 from afford.anaphora.pronouns import HE, SHE
 
 # How an entity's gender is known, weakest first.
-UNKNOWN, ENDING, OTHER_NAME, COMMON_NOUN, GIVEN_NAME, TITLE = range(6)
+UNKNOWN, ENDING, OTHER_NAME, COMMON_NOUN, FIRST_NAME, PLACE, GIVEN_NAME, TITLE = range(8)
 _TITLES = dict.fromkeys("mr sir lord king prince duke count baron father brother uncle emperor".split(), HE) | (
     dict.fromkeys("mrs ms miss lady dame queen princess duchess countess baroness mother sister aunt".split(), SHE)
     | dict.fromkeys("madame madam mme mlle empress".split(), SHE)
 )
 _OF_TITLE = {HE: (0.96, 0.0, 0.02, 0.02), SHE: (0.0, 0.96, 0.02, 0.02)}
+_OF_PLACE = (0.04, 0.04, 0.8, 0.12)
+_STAND_INS = dict.fromkeys("someone somebody anyone anybody everyone everybody nobody people".split(), "person")
 _RECALL = 200  # tokens after which "the cup" is a new cup
 
 
@@ -34,7 +36,7 @@ class Entity:
     def animacy(self) -> float:
         if self.mentions[0].kind == SELF:
             return 1.0
-        if self.senses and self.basis < GIVEN_NAME:
+        if self.senses and self.basis < FIRST_NAME:
             return sum(sense.share for sense in self.senses if sense.is_animate)
         return self.shares[HE] + self.shares[SHE]
 
@@ -80,7 +82,7 @@ class _Finder:
             return
         self._by_noun[mention.kind, mention.word, mention.plural] = mention
         if mention.kind == NOUN and not entity.noun:
-            entity.noun, entity.senses = mention.word, lexicon.senses(mention.word)
+            entity.noun, entity.senses = mention.word, lexicon.senses(_STAND_INS.get(mention.word, mention.word))
             entity.learn(lexicon.pronoun_shares(mention.word), COMMON_NOUN)
 
     def _name_of(self, mention: Mention) -> tuple[tuple[str, ...], int]:
@@ -100,7 +102,7 @@ class _Finder:
         matches = []
         for number in {*self._by_name.get(name[0], ())[-8:], *self._by_name.get(name[-1], ())[-8:]}:
             entity = self.entities[number]
-            if title >= 0 and entity.basis >= GIVEN_NAME and entity.shares[title] < 0.2:
+            if title >= 0 and entity.basis >= FIRST_NAME and entity.shares[title] < 0.2:
                 continue
             known = entity.name
             if len(name) == 1 or len(known) == 1 or (known[0], known[-1]) == (name[0], name[-1]):
@@ -135,8 +137,15 @@ class _Finder:
             for word in {name[0], name[-1]}:
                 self._by_name.setdefault(word, []).append(mention.entity)
         entity.learn(_OF_TITLE.get(title), TITLE)
+        if len(name) <= 2 and self._passage.words[mention.start - 1] == "in" and entity.basis < GIVEN_NAME:
+            entity.learn(_OF_PLACE, PLACE)
         if lexicon.is_given_name(name[0]) and mention.head < mention.end - len(name) + 1:
-            entity.learn(lexicon.pronoun_shares(name[0]), GIVEN_NAME)
+            entity.learn(lexicon.pronoun_shares(name[0]), GIVEN_NAME if len(name) > 1 else FIRST_NAME)
+        elif mention.head == mention.end - 1 > mention.start and not entity.noun and title < 0:
+            senses = lexicon.senses(mention.word)
+            if senses and not senses[0].is_animate and not lexicon.is_given_name(name[0]):  # the Art Museum
+                entity.noun, entity.senses = mention.word, senses
+                entity.learn(lexicon.pronoun_shares(mention.word), COMMON_NOUN)
         for token in self._passage.dependents(mention.head, "nmod:desc", "compound"):
             if self._passage.tags[token] == "NN":  # the actress Sam Lee
                 entity.learn(lexicon.pronoun_shares(self._passage.words[token]), COMMON_NOUN)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -17,7 +16,7 @@ from afford.anaphora.lexicon import DATA
 from afford.anaphora.pronouns import IT, PLAIN
 from afford.anaphora.units import Indexes, Reals
 
-WEIGHTS = "weights.json"
+WEIGHTS = "weights.npz"
 # What excites an option besides the evidence units. Each has a fitted weight for he or she, for it, and for they.
 PATHWAYS = ("discourse", "actor", "animate", "inanimate", "case", "schema")
 # Too rare in the training texts to be learnt: it rains, it is noon.
@@ -26,6 +25,8 @@ _AMBIENT = frozenset(
     "cloudy windy foggy noon midnight o'clock o’clock dusk dawn".split()
 )
 _AMBIENT_ODDS = 8.0
+# GAP's two names always agree with the pronoun, so fitting alone makes too little of agreement.
+_CLASH_ODDS = 3.0
 Table = NDArray[np.float32]
 
 
@@ -42,12 +43,14 @@ class Weights:
     confident: Table  # the activation from which `build` believes an answer
 
     def save(self, path: Path) -> None:
-        path.write_text(json.dumps({name: table.astype(float).round(3).tolist() for name, table in vars(self).items()}))
+        tables = {name: table.astype(np.float16 if table.ndim else np.float32) for name, table in vars(self).items()}
+        np.savez_compressed(path, allow_pickle=False, **tables)
 
 
 @cache
 def shipped_weights() -> Weights:
-    return Weights(**{name: np.array(t, np.float32) for name, t in json.loads((DATA / WEIGHTS).read_bytes()).items()})
+    with np.load(DATA / WEIGHTS) as file:
+        return Weights(**{name: table.astype(np.float32) for name, table in file.items()})
 
 
 @dataclass(frozen=True)
@@ -75,6 +78,7 @@ def weigh(candidates: Candidates, weights: Weights) -> Evidence:
     hidden += _summed(features.pronouns, weights.pronouns)[candidates.pronouns.searchsorted(features.anaphor)]
     outputs = (np.maximum(hidden, 0) @ weights.readout).astype(float)
     pairs, chains = outputs[: len(candidates.pair_mention), 0], outputs[len(candidates.pair_mention) :, 1]
+    pairs -= _CLASH_ODDS * candidates.clashing_pairs()
     odds = np.bincount(candidates.pair_option, np.exp(pairs), len(candidates.option_entity))
     options = np.log(odds + 1e-30)
     options[candidates.first_option[:-1]] = weights.nothing[features.pronouns].sum(1) + ambient_odds(candidates)

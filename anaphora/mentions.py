@@ -14,7 +14,7 @@ _NAME_JOINS = frozenset("- de del della di da du van von der den la le al bin ib
 _INDEFINITE = frozenset("a an another any each every no some one several many".split())
 _NOT_PHRASES = frozenset("compound flat fixed goeswith nmod:desc advmod discourse".split())
 _QUANTIFIERS = frozenset("some many most both all others these those few several".split())
-_ARGUMENTS = ("nsubj", "nsubj:pass", "obj")
+_ARGUMENTS = ("nsubj", "nsubj:pass", "obj", "obl", "nmod")
 _LONGEST = 12  # tokens in a name or a phrase's modifiers
 
 
@@ -56,7 +56,9 @@ def find_mentions(passage: Passage) -> list[Mention]:
         elif tag[:2] == "NN":
             if deps[token] not in _NOT_PHRASES and word[0].isalpha():
                 found.append(_noun(passage, token, noun_lemma(word, tag), tag[-1] == "S"))
-        elif deps[token] in _ARGUMENTS and (word in _QUANTIFIERS or tag == "CD"):
+        elif tag == "VBG" and deps[token] == "csubj":  # flying is not cheap
+            found.append(Mention(NOUN, token, token, token + 1, word))
+        elif deps[token] in _ARGUMENTS and (word in _QUANTIFIERS or (tag == "CD" and word.isalpha())):
             found.append(_noun(passage, token, word, word != "one"))
     return sorted(found + _groups(passage, found), key=lambda mention: mention.head)
 

@@ -14,11 +14,22 @@ from afford.store.errors import AffordError
 NONE = -1
 
 
+def indexes(values: ArrayLike) -> Indexes:
+    return np.array(values, np.intp)
+
+
 def ranges(starts: Indexes, ends: Indexes) -> tuple[Indexes, Indexes]:
     """Every member of each range, after the number of the range it is from."""
     lengths = np.maximum(ends - starts, 0)
     owners = np.arange(len(lengths)).repeat(lengths)
     return owners, np.arange(len(owners)) + (starts - lengths.cumsum() + lengths)[owners]
+
+
+def peers(first: Indexes, second: Indexes) -> tuple[Indexes, Indexes]:
+    """Every pair of places at which the two arrays hold the same number."""
+    order = np.argsort(second, kind="stable")
+    owners, places = ranges(second[order].searchsorted(first), second[order].searchsorted(first, "right"))
+    return owners, order[places]
 
 
 class Columns:
@@ -90,10 +101,8 @@ class Network:
 
     def inhibit_rivals(self, units: Indexes, weight: float, groups: Indexes) -> None:
         """Subtractive competition: an inhibitory link between every two units of a group."""
-        order = np.argsort(groups, kind="stable")
-        members, own = units[order], groups[order]
-        sources, targets = ranges(own.searchsorted(own), own.searchsorted(own, "right"))
-        self.link(members[sources[sources != targets]], members[targets[sources != targets]], -weight)
+        sources, targets = peers(groups, groups)
+        self.link(units[sources[sources != targets]], units[targets[sources != targets]], -weight)
 
     def include(self, other: Network) -> Indexes:
         """Copy another network into this one, and return its units' new numbers, to link the two by."""

@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from afford.anaphora.evidence import PATHWAYS, Evidence, Table
+from afford.anaphora.evidence import Evidence, Table
 from afford.anaphora.levels import EVIDENCE, LEXICAL, OPTION
 from afford.anaphora.mentions import PRONOUN
 from afford.anaphora.network import ranges
 from afford.anaphora.pronouns import PLAIN
+from afford.anaphora.schema_level import SchemaLevel
 from afford.anaphora.slots import WEAKENING
 from afford.anaphora.units import WEIGHING, Indexes, Reals
 from afford.anaphora.wiring import Wiring
@@ -28,7 +29,7 @@ class Pathway(NamedTuple):
 
 
 class Options:
-    def __init__(self, wiring: Wiring, evidence: Evidence, weights: Table) -> None:
+    def __init__(self, wiring: Wiring, schemas: SchemaLevel, evidence: Evidence, weights: Table) -> None:
         self._wiring, self._own, self._network = wiring, wiring.candidates, wiring.network
         own, network = self._own, self._network
         pronoun, due = own.option_pronoun, wiring.due
@@ -41,16 +42,16 @@ class Options:
         network.winner_take_all(self.units, wiring.dynamics.option_feedback, pronoun, low=1.0)
         network.link(self._present[pronoun], self.units, 1.0, site="enable")
         network.link(self._set_by(EVIDENCE, due, 0.0)[pronoun], self.units, evidence.options)
-        wiring.dwell[due] = wiring.dynamics.clause_time
+        wiring.dwell[due] = np.maximum(wiring.dwell[due], wiring.dynamics.clause_time)
         chains, earlier, later = own.chained_options()
         network.link(self.units[earlier], self.units[later], evidence.chains[chains])
+        self._agreeing = own.agreeing_options()
         self._real = np.flatnonzero(own.option_entity >= 0)
-        self.pathways = dict(
-            zip(PATHWAYS, [*self._focus(), *self._senses(), self._cases(), self._slots()], strict=True)
-        )
-        self.sorts = np.maximum(own.family[own.pronouns] - 1, 0)[pronoun]
-        for (sources, options, strengths, on_arrival), fitted in zip(self.pathways.values(), weights, strict=True):
-            targets, scaled = self.units[options], strengths * fitted[self.sorts[options]]
+        # In the order of evidence.PATHWAYS.
+        self.pathways = [*self._focus(), *self._senses(), self._cases(), self._slots(schemas)]
+        sorts = own.sort[own.pronouns][pronoun]
+        for (sources, options, strengths, on_arrival), fitted in zip(self.pathways, weights, strict=True):
+            targets, scaled = self.units[options], strengths * fitted[sorts[options]]
             if on_arrival:
                 network.link(sources, targets, scaled, site="memory", gates=self._word[pronoun[options]])
             else:
@@ -67,7 +68,7 @@ class Options:
         pathways = []
         for units in (self._wiring.discourse, self._wiring.actor):
             sources = units[self._own.option_entity]
-            options = np.flatnonzero(sources >= 0)
+            options = np.flatnonzero((sources >= 0) & self._agreeing)
             pathways.append(Pathway(sources[options], options, np.ones(len(options)), True))
         return pathways
 
@@ -106,7 +107,7 @@ class Options:
         means = np.bincount(rows, fits) / np.maximum(np.bincount(rows), 1)
         return Pathway(units[rows], options, (fits - means[rows]) * WEAKENING**heights, False)
 
-    def _slots(self) -> Pathway:
+    def _slots(self, schemas: SchemaLevel) -> Pathway:
         """What is said of a pronoun excites the entities whose schemas expect it."""
         wiring, slots = self._wiring, self._wiring.slots
         said_of: dict[int, list[int]] = {}
@@ -120,7 +121,7 @@ class Options:
         ]
         rows, pronouns, entities, stated = np.array(links, np.intp).reshape(-1, 4).T
         found, options = self._own.options(pronouns, entities)
-        sources, written = wiring.filling_of[rows[found]], stated[found] > 0
+        sources, written = schemas.fillings[rows[found]], stated[found] > 0
         strengths = np.array([filling.strength for filling in slots.fillings])[rows[found]]
         odds = wiring.dynamics.stated_odds * strengths[written]
         self._network.link(sources[written], self.units[options[written]], odds)
@@ -129,8 +130,7 @@ class Options:
     def _move_focus(self) -> None:
         """A pronoun first boosts every active focus that agrees with it; then its winning option takes over."""
         wiring, own, network, constants = self._wiring, self._own, self._network, self._wiring.dynamics
-        agreeing = own.agrees[own.family[own.pronouns[own.pair_pronoun]], own.pair_mention]
-        boosted = np.unique(own.pair_option[agreeing & (own.use[own.pronouns[own.pair_pronoun]] == PLAIN)])
+        boosted = np.flatnonzero(self._agreeing & (own.use[own.pronouns[own.option_pronoun]] == PLAIN))
         focus = wiring.discourse[own.option_entity[boosted]]
         network.link(focus, focus, constants.pronoun_boost, gates=self._word[own.option_pronoun[boosted]])
         network.link(self._attention[own.option_pronoun[boosted]], focus, -constants.loser_inhibition)
@@ -138,6 +138,6 @@ class Options:
         entities, attention = own.option_entity[options], self._attention[pronouns]
         network.link(self.units[options], wiring.discourse[entities], constants.option_to_focus, gates=attention)
         acts = np.isin(pronouns, self._agents) & (wiring.actor[entities] >= 0)
-        sources, weight = self.units[options[acts]], constants.attention_decay / constants.case_decay
-        network.link(sources, wiring.actor[entities[acts]], weight * constants.agent_to_actor, gates=attention[acts])
-        network.link(sources, wiring.shift, weight, gates=attention[acts])
+        sources, acting = self.units[options[acts]], self._set_by(LEXICAL, wiring.due, constants.acting_decay)
+        network.link(sources, wiring.actor[entities[acts]], constants.agent_to_actor, gates=acting[pronouns[acts]])
+        network.link(sources, wiring.shift, 1.0, gates=acting[pronouns[acts]])

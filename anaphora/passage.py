@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cached_property
 from itertools import chain
 from typing import NamedTuple
 
@@ -57,6 +58,28 @@ class Passage:
             for frame in sentence.frames
             for argument in frame.args
         ]
+
+    @cached_property
+    def clauses(self) -> tuple[Indexes, Indexes]:
+        """The head of the clause around each token, and each clause head's subject (-1 if it has none).
+
+        A clause with no subject of its own borrows one: "Ann, who left", "Ann came and left", "Bo told Ann to leave".
+        """
+        deps, subjects = np.array(self.deps), np.full(len(self), -1)
+        tokens, heads = self.ancestors[:, 0], self.ancestors[:, 1]
+        objects = subjects.copy()
+        for found, wanted in ((subjects, SUBJECTS), (objects, ("obj", "iobj"))):
+            own = np.flatnonzero(np.isin(deps, wanted))
+            found[heads[own]] = own
+        is_clause = np.array([tag[0] == "V" for tag in self.tags], bool) | (subjects >= 0) | (heads == tokens)
+        is_relative = np.array([tag[0] == "W" for tag in self.tags] + [True], bool)[subjects]
+        subjects = np.where(is_clause & is_relative & np.isin(deps, ("acl", "acl:relcl")), heads, subjects)
+        subjects = np.where((subjects < 0) & (deps == "xcomp"), objects[heads], subjects)
+        borrows = is_clause & np.isin(deps, ("conj", "xcomp", "advcl", "parataxis"))
+        for _ in range(3):
+            subjects = np.where(borrows & (subjects < 0), subjects[heads], subjects)
+        above = self.ancestors[:, 1:]
+        return above[tokens, is_clause[above].argmax(1)], subjects
 
     def __len__(self) -> int:
         return len(self.tokens)

@@ -3,21 +3,22 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from afford.anaphora.affordances import Affordance
+from afford.anaphora.affordances import Graph
 from afford.anaphora.candidates import NOTHING, Candidates
 from afford.anaphora.dynamics import DYNAMICS, Dynamics
 from afford.anaphora.evidence import Weights, shipped_weights, weigh
 from afford.anaphora.levels import CASE, EVIDENCE, FOCUS, SCHEMA, SENSE
 from afford.anaphora.mentions import NAME, Mention
 from afford.anaphora.options import Options
+from afford.anaphora.schema_level import SchemaLevel
 from afford.anaphora.schemas import Schema
 from afford.anaphora.simulation import Simulation
-from afford.anaphora.slots import graph_words
+from afford.anaphora.slots import consult
 from afford.anaphora.wiring import Wiring
 from afford.store.errors import AffordError
 from afford.store.records import Sentence
@@ -30,7 +31,7 @@ _STRETCH = 96  # tokens that are read with one part of the network running
 class Model:
     """All that a network is built from, besides the text. `cut` names the levels whose links are to be silent."""
 
-    graph: Callable[[Iterable[str]], dict[str, Affordance]]
+    graph: Graph
     schemas: Sequence[Schema] = ()
     cut: Sequence[str] = ()
     weights: Weights = field(default_factory=shipped_weights)
@@ -50,11 +51,12 @@ class Answer:
 
 class Reading:
     def __init__(self, sentences: Sequence[Sentence] | Candidates, model: Model) -> None:
-        self.candidates = own = sentences if isinstance(sentences, Candidates) else Candidates(sentences)
-        graph = {} if "graph" in model.cut else model.graph(graph_words(own.entities))
+        self.candidates = own = sentences if isinstance(sentences, Candidates) else Candidates.of(sentences)
+        graph = {} if "graph" in model.cut else consult(model.graph, own.entities)
         self.wiring = Wiring(own, graph, model.schemas, model.dynamics)
         self._evidence = weigh(own, model.weights)
-        self.options = Options(self.wiring, self._evidence, model.weights.pathways)
+        self.schemas = SchemaLevel(self.wiring)
+        self.options = Options(self.wiring, self.schemas, self._evidence, model.weights.pathways)
         network = self.wiring.network
         for name in LESIONS.keys() & model.cut:
             network.cut(network.at_level(LESIONS[name]))

@@ -89,8 +89,11 @@ class Simulation:
         rows, weights = first_rows[targets] + steps[targets] * links["site"][chosen], links["weight"][chosen]
         self._matrices = []
         for number, function in enumerate(self._functions):
-            own = self._row_functions[rows] == number
-            matrix = csr_array((weights[own], (rows[own], sources[own])), (len(self._sites), len(self._signals)))
+            # Not from coordinates, which would add up two links that join the same units.
+            own = np.flatnonzero(self._row_functions[rows] == number)
+            own = own[np.argsort(rows[own], kind="stable")]
+            bounds = np.append(0, np.bincount(rows[own], minlength=len(self._sites)).cumsum())
+            matrix = csr_array((weights[own], sources[own], bounds), (len(self._sites), len(self._signals)))
             self._matrices.append((function, matrix))
 
     def activate(self, units: ArrayLike, level: float = 1.0) -> None:
@@ -104,7 +107,9 @@ class Simulation:
             if left == 1:
                 self._before = outputs.copy()
             np.multiply(outputs[sources], outputs[gates], self._products)
-            self._sites[:] = sum([function(matrix, self._signals) for function, matrix in self._matrices])
+            self._sites.fill(0.0)
+            for function, matrix in self._matrices:
+                self._sites += function(matrix, self._signals)
             for kind, state, own in self._groups:
                 state.potential[:] = kind.potential(state)
                 np.maximum(kind.output(state), 0.0, out=own)

@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from afford.anaphora.affordances import Affordance
+from afford.anaphora.affordances import Affordance, Graph
 from afford.anaphora.candidates import Candidates
 from afford.anaphora.entities import Entity
 from afford.anaphora.mentions import GROUP, NOUN, SELF
@@ -40,12 +40,17 @@ class Filling(NamedTuple):
     many: bool = True
 
 
-def graph_words(entities: Sequence[Entity]) -> set[str]:
-    """All that `known_as` and the senses will want from the graph."""
+def consult(ask: Graph, entities: Sequence[Entity]) -> dict[str, Affordance]:
+    """The entities' nouns, then the kinds that tell a noun's senses apart or stand in for an unknown one."""
     words = {entity.noun for entity in entities if entity.noun}
-    for senses in {entity.senses for entity in entities if entity.senses}:
-        words.update(senses[0].kinds[:_HIGHEST], *(sense.kinds[:1] for sense in senses[1:]))
-    return words
+    graph = ask(words)
+    kinds: set[str] = set()
+    for entity in entities:
+        if len(entity.senses) > 1:
+            kinds.update(*(sense.kinds[:1] for sense in entity.senses))
+        if entity.senses and entity.noun not in graph:
+            kinds.update(entity.senses[0].kinds[:_HIGHEST])
+    return graph | ask(kinds)
 
 
 def known_as(entity: Entity, graph: dict[str, Affordance]) -> list[str]:
@@ -64,7 +69,9 @@ class Slots:
         self.company = self._company()
         self.instances: list[Instance] = []
         self._numbers: dict[tuple[int, str], int] = {}
-        self.fillings = list(dict.fromkeys([*self._written(schemas), *self._derived()]))
+        pronouns = set(candidates.head[candidates.pronouns].tolist())
+        fillings = dict.fromkeys([*self._written(schemas), *self._derived()])
+        self.fillings = [filling for filling in fillings if filling.token not in pronouns]
 
     def _company(self) -> list[list[int]]:
         """For each pronoun, the words that its clause says of it or puts beside it."""
@@ -73,12 +80,12 @@ class Slots:
         for case in passage.cases:
             fillers[case.predicate].append(case.filler)
             verbs[case.filler].append(case.predicate)
-        company = []
+        company, speaker = [], set(own.head[own.kind == SELF].tolist())
         for head in own.head[own.pronouns].tolist():
             near = {passage.heads[head], *(filler for verb in verbs.get(head, ()) for filler in fillers[verb])}
             for token in list(near):
                 near.update(other for other in passage.dependents(token, "conj") if passage.tags[other][0] != "V")
-            company.append(sorted(near - {head}))
+            company.append(sorted(near - speaker - {head}))
         return company
 
     def _instance(self, entity: int, line: Sequence[str]) -> int:

@@ -67,10 +67,10 @@ def _unit_names(reading: Reading, entities: list[str]) -> dict[int, str]:
         unit: f"sense: {concepts[concept]}{sense}"
         for unit, concept, sense in zip(wiring.senses.tolist(), wiring.sense_concept, senses, strict=True)
     }
-    for unit, instance in zip(wiring.schemas.tolist(), slots.instances, strict=True):
+    for unit, instance in zip(reading.schemas.schemas.tolist(), slots.instances, strict=True):
         names[unit] = f"schema: {instance.name}"
-    for unit, row, concept in zip(wiring.fillings.tolist(), wiring.filled, wiring.fillers, strict=True):
-        filling = slots.fillings[row]
+    level = reading.schemas
+    for unit, filling, concept in zip(level.fillings.tolist(), slots.fillings, level.fillers, strict=True):
         names[unit] = f"slot: {slots.instances[filling.instance].name} {filling.slot} = {concepts[concept]}"
     for kind, units in (("discourse", wiring.discourse), ("actor", wiring.actor)):
         names |= {unit: f"{kind} focus: {name}" for unit, name in zip(units.tolist(), entities, strict=False)}

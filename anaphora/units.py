@@ -47,8 +47,12 @@ def strongest(links: csr_array, signals: Reals) -> Reals:
     return largest
 
 
+def _decayed(state: State) -> Reals:
+    return state.potential * state.retention
+
+
 def _leak(state: State) -> Reals:
-    bounded: Reals = (state.potential * state.retention + state.sites["input"]).clip(0.0, 1.0)
+    bounded: Reals = np.minimum(np.maximum(_decayed(state) + state.sites["input"], 0.0), 1.0)
     return bounded
 
 
@@ -57,7 +61,7 @@ def _ramp(state: State) -> Reals:
 
 
 def _remember(state: State) -> Reals:
-    return state.potential * state.retention + state.sites["memory"]
+    return _decayed(state) + state.sites["memory"]
 
 
 def _odds(state: State) -> Reals:

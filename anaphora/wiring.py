@@ -1,8 +1,7 @@
-"""The five-level network of one passage: lexical, sense, case, schema and focus."""
+"""The lexical, sense, case and focus levels of one passage's network."""
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
@@ -11,19 +10,15 @@ from numpy.typing import ArrayLike
 from afford.anaphora.affordances import Affordance
 from afford.anaphora.candidates import Candidates
 from afford.anaphora.dynamics import Dynamics
-from afford.anaphora.levels import CASE, FOCUS, LEXICAL, SCHEMA, SENSE, Levels
+from afford.anaphora.levels import CASE, FOCUS, LEXICAL, SENSE, Levels
 from afford.anaphora.mentions import PRONOUN, SELF
-from afford.anaphora.network import ranges
+from afford.anaphora.network import indexes, ranges
 from afford.anaphora.passage import Case
 from afford.anaphora.schemas import Schema
 from afford.anaphora.slots import HORIZON, Slots
 from afford.anaphora.units import Indexes
 
 _LONGEST_WAIT = 40  # tokens after which a pronoun is answered, if its sentence has not ended
-
-
-def _indexes(values: ArrayLike) -> Indexes:
-    return np.array(values, np.intp)
 
 
 class Wiring:
@@ -45,7 +40,6 @@ class Wiring:
         self._add_words()
         self._add_focus()
         self._add_cases()
-        self._add_schemas()
 
     def senses_of(self, concepts: Indexes) -> tuple[Indexes, Indexes]:
         """Each concept's sense units, after the concept's place in the argument."""
@@ -61,17 +55,17 @@ class Wiring:
         others = {case.predicate for case in self.cases} | {filling.token for filling in self.slots.fillings}
         self.others = sorted(others - self.slots.mention_at.keys())
         nouns = own.kind != PRONOUN
-        self._heard = np.concatenate([own.head[nouns], _indexes(self.others)])
+        self._heard = np.concatenate([own.head[nouns], indexes(self.others)])
         self._meant = np.concatenate([own.entity[nouns], len(own.entities) + np.arange(len(self.others))])
         self.concept_at = np.full(len(own.passage), -1)
         self.concept_at[self._heard[::-1]] = self._meant[::-1]  # a conjunct comes before its group
-        self.first = _indexes([entity.mentions[0].head for entity in own.entities] + self.others)
-        self.last = _indexes([entity.mentions[-1].head for entity in own.entities] + self.others) + HORIZON
+        self.first = indexes([entity.mentions[0].head for entity in own.entities] + self.others)
+        self.last = indexes([entity.mentions[-1].head for entity in own.entities] + self.others) + HORIZON
         self.last[len(own.entities) :] -= HORIZON // 2
         real = own.option_entity >= 0
         np.maximum.at(self.last, own.option_entity[real], self.decision[own.option_pronoun[real]])
         self.meanings = [entity.senses if not entity.name else () for entity in own.entities] + [()] * len(self.others)
-        counts = _indexes([len(senses) or 1 for senses in self.meanings])
+        counts = indexes([len(senses) or 1 for senses in self.meanings])
         self._first_sense = np.concatenate([[0], counts.cumsum()])
         self.sense_concept = concept = np.arange(len(counts)).repeat(counts)
         self._shares = np.array([share for own in self.meanings for share in [s.share for s in own] or [1.0]])
@@ -118,12 +112,12 @@ class Wiring:
         owners, senses = self.senses_of(self.topics)
         network.link(senses, self.discourse[self.topics[owners]], constants.sense_to_focus)
         # Any new agent inhibits every actor focus, and excites its own by more.
-        self.shift = network.place(FOCUS, _indexes([0]), len(own.passage), decay=1.0)
+        self.shift = network.place(FOCUS, indexes([0]), len(own.passage), decay=1.0)
         network.link(self.shift, self.actor[self.actors], -constants.actor_shift)
 
     def add_case_units(self, cases: Sequence[Case], last: ArrayLike, decay: float) -> tuple[Indexes, Indexes, Indexes]:
         """Units, predicates and fillers. A case whose filler comes last fires here; the caller links the others."""
-        predicates, fillers = _indexes([case[:2] for case in cases]).reshape(-1, 2).T
+        predicates, fillers = indexes([case[:2] for case in cases]).reshape(-1, 2).T
         units = self.network.place(CASE, np.maximum(predicates, fillers), last, decay=decay)
         late = np.flatnonzero((fillers > predicates) & (self.concept_at[predicates] >= 0))
         owners, senses = self.senses_of(self.concept_at[predicates[late]])
@@ -134,7 +128,7 @@ class Wiring:
         """A case such as kick|ARG0 fires only on both its verb and its filler, and then excites the filler's focus."""
         network, constants = self.network, self.dynamics
         cases = [case for case in self.cases if self.slots.mention_at[case.filler].kind != PRONOUN]
-        ends = _indexes([max(case[:2]) + 10 for case in cases])
+        ends = indexes([max(case[:2]) + 10 for case in cases])
         units, predicates, fillers = self.add_case_units(cases, ends, constants.case_decay)
         entities = self.concept_at[fillers]
         early = np.flatnonzero(fillers < predicates)
@@ -165,58 +159,3 @@ class Wiring:
             sources, concepts, numbers, fits = map(np.array, zip(*links, strict=True))
             targets = self.senses[self._first_sense[concepts] + numbers]
             self.network.link(sources, targets, self.dynamics.case_to_sense * fits)
-
-    def _add_schemas(self) -> None:
-        """A schema and a filler together fire a slot, which feeds both for as long as the schema's word is active."""
-        network, constants, slots = self.network, self.dynamics, self.slots
-        entities, below = _indexes([(own.entity, own.below) for own in slots.instances]).reshape(-1, 2).T
-        self.schemas = network.place(SCHEMA, self.first[entities], self.last[entities], decay=constants.schema_decay)
-        owners, senses = self.senses_of(entities[below < 0])
-        network.link(senses, self.schemas[below < 0][owners], constants.sense_to_schema)
-        network.link(self.schemas[below[below >= 0]], self.schemas[below >= 0], 0.8 * constants.schema_decay)
-        self._add_fillings(entities)
-
-    def _add_fillings(self, entities: Indexes) -> None:
-        network, constants, fillings = self.network, self.dynamics, self.slots.fillings
-        concept_at = self.concept_at.tolist()
-        numbers: dict[tuple[int, str, int], int] = defaultdict(lambda: len(numbers))
-        # One unit serves every mention of a filler.
-        number = _indexes([numbers[own.instance, own.slot, concept_at[own.token]] for own in fillings])
-        columns = np.array([(f.instance, f.token, f.stated, f.many, f.strength) for f in fillings]).reshape(-1, 5).T
-        (instances, tokens), (stated, many), strengths = _indexes(columns[:2]), columns[2:4] > 0, columns[4]
-        kept = np.unique(number, return_index=True)[1]
-        self.fillers = concepts = self.concept_at[tokens[kept]]
-        usable = concepts >= 0  # not a pronoun
-        self.filled = kept
-        schemas, owner = self.schemas[instances[kept]], entities[instances[kept]]
-        ends = np.where(stated[kept], self.last[owner], tokens[kept] + HORIZON // 2)
-        self.fillings = units = network.place(SCHEMA, tokens[kept], ends, decay=constants.schema_decay)
-        self.filling_of = units[number]
-        gains = strengths * np.where(stated, 1.0, constants.derived_discount)
-        rows, senses = self.senses_of(concepts[usable])
-        rows = np.flatnonzero(usable)[rows]
-        network.link(senses, units[rows], constants.filling_gain * gains[kept][rows], gates=schemas[rows])
-        network.link(units[rows], senses, constants.filling_to_sense * gains[kept][rows], gates=senses)
-        primed = stated[kept][rows]
-        network.link(schemas[rows][primed], senses[primed], constants.priming)
-        rows, senses = self.senses_of(owner)
-        network.link(units[rows], schemas[rows], constants.filling_to_schema * gains[kept][rows], gates=senses)
-        focus = self.discourse[entities[instances]]
-        heard = (focus >= 0) & (self.lexical[tokens] >= 0)
-        sources = self.schemas[instances[heard]]
-        network.link(
-            sources, focus[heard], constants.filling_to_focus * gains[heard], gates=self.lexical[tokens[heard]]
-        )
-        if stated.any():
-            self._limit_slots(np.flatnonzero(stated[kept]), many[kept], tokens[kept])
-
-    def _limit_slots(self, chosen: Indexes, many: np.ndarray, tokens: Indexes) -> None:
-        """A slot for many fillers is regulated. In a slot for one, the newest filler displaces the others."""
-        network, constants, fillings = self.network, self.dynamics, self.slots.fillings
-        numbers: dict[tuple[int, str], int] = defaultdict(lambda: len(numbers))
-        slots = _indexes([numbers[fillings[row][:2]] for row in self.filled[chosen].tolist()])
-        units, several = self.fillings[chosen], many[chosen]
-        network.regulate(units[several], 0.0, constants.filling_limit, slots[several])
-        network.inhibit_rivals(units[~several], constants.filling_rivalry, slots[~several])
-        network.link(self.lexical[tokens[chosen][~several]], units[~several], 0.0)
-        self.dwell[tokens[chosen]] = constants.clause_time

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 from functools import cache
 from weakref import WeakKeyDictionary
 
-from afford.anaphora.affordances import Affordance, Affordances
+from afford.anaphora.affordances import Affordances, Graph
 from afford.anaphora.document import Link, read_document
-from afford.anaphora.mentions import NAME, NOUN
 from afford.anaphora.reading import Model
 from afford.anaphora.results import Antecedent, Pronoun, Step, Trace
 from afford.anaphora.tracing import Tracer
@@ -53,15 +52,17 @@ def confident_antecedents(sentences: Sequence[Sentence], kb: KnowledgeBase) -> d
     return {
         places[link.pronoun]: places[link.head]
         for link in read_document(sentences, model)
-        if link.kind in (NOUN, NAME) and link.activation >= model.weights.confident
+        if link.is_confident(float(model.weights.confident))
     }
 
 
 def make_model(kb: KnowledgeBase | Location | None, schemas: Location | None = None, cut: Sequence[str] = ()) -> Model:
     written = () if schemas is None else read_schemas(schemas)
-    if not isinstance(kb, KnowledgeBase):
-        kb = _starter() if kb is None else load(kb)
-    return Model(graph_of(kb), written, [cut] if isinstance(cut, str) else cut)
+    return Model(graph_of(opened(kb)), written, [cut] if isinstance(cut, str) else cut)
+
+
+def opened(kb: KnowledgeBase | Location | None) -> KnowledgeBase:
+    return kb if isinstance(kb, KnowledgeBase) else _starter() if kb is None else load(kb)
 
 
 @cache
@@ -69,7 +70,7 @@ def _starter() -> KnowledgeBase:
     return load()
 
 
-def graph_of(kb: KnowledgeBase) -> Callable[[Iterable[str]], dict[str, Affordance]]:
+def graph_of(kb: KnowledgeBase) -> Graph:
     """What has been read from a knowledge base is remembered for as long as it stays open on the same build."""
     build = kb.info().build
     if kb not in _REMEMBERED or _REMEMBERED[kb][0] != build:

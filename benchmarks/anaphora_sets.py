@@ -46,6 +46,9 @@ class Text:
         return self.spans[start][0], self.spans[end - 1][1]
 
 
+Row = tuple[Text, Question, Link | None]
+
+
 def overlaps(span: Span, others: list[Span]) -> bool:
     return any(start < span[1] and span[0] < end for start, end in others)
 
@@ -112,7 +115,7 @@ def gap_counts(text: Text, question: Question, link: Link | None, *, exact: bool
     return Counter(true=true, chosen=len(chosen), gold=len(question.right))
 
 
-def answered(texts: Iterable[Text], resolver: Resolver) -> list[tuple[Text, Question, Link | None]]:
+def answered(texts: Iterable[Text], resolver: Resolver) -> list[Row]:
     rows = []
     for text in texts:
         links = {text.spans[link.pronoun][0]: link for link in resolver(text.sentences)}
@@ -120,11 +123,16 @@ def answered(texts: Iterable[Text], resolver: Resolver) -> list[tuple[Text, Ques
     return rows
 
 
-def gap_f1(rows: Iterable[tuple[Text, Question, Link | None]], *, exact: bool = False) -> float:
+def gap_f1(rows: Iterable[Row], *, exact: bool = False) -> float:
     counts = sum((gap_counts(*row, exact=exact) for row in rows), Counter())
     return 200 * counts["true"] / (counts["chosen"] + counts["gold"])
 
 
-def accuracy(rows: Iterable[tuple[Text, Question, Link | None]], *, head_only: bool = False) -> float:
+def accuracy(rows: Iterable[Row], *, head_only: bool = False) -> float:
     marks = [is_right(*row, head_only=head_only) for row in rows if row[1].status == "anaphoric"]
     return 100 * sum(marks) / len(marks)
+
+
+def confident_marks(rows: Iterable[Row], threshold: float) -> list[bool]:
+    """Whether each answer that `build` would count is right. Any antecedent for a non-referring "it" is wrong."""
+    return [is_right(*row) for row in rows if row[2] and row[2].is_confident(threshold)]

@@ -26,6 +26,11 @@ from afford.weighting.vectors import shipped_vectors
 DATA = Path(__file__).parent.parent / "anaphora" / "data"
 MOST_SENSES = 3
 PRIOR_COUNTS = 3
+GENDERED = {
+    HE: "man boy father son brother uncle nephew husband king prince duke lord gentleman grandfather monk boyfriend",
+    SHE: "woman girl mother daughter sister aunt niece wife queen princess duchess lady actress grandmother nun widow "
+    "girlfriend waitress",
+}
 Counts = dict[str, np.ndarray]
 
 
@@ -83,8 +88,8 @@ def count_bound_pronouns(sentences: pa.Table, counts: Counts) -> None:
     columns = tokens.take(nouns[keep]), tags.take(nouns[keep]), tokens.take(pronouns[keep])
     for noun, tag, pronoun in zip(*(column.to_pylist() for column in columns), strict=True):
         if noun.isalpha():
-            # "Ann said it rained" is common, and says nothing about Ann.
-            weight = 0.3 if pronoun in ("it", "they") else 1.0
+            # "Ann said he left" and "Ann said it rained" are common, and say nothing about Ann.
+            weight = 0.1 if pronoun in ("he", "she", "it", "they") else 1.0
             counts[noun.lower() if tag == "NN" else noun.title()][PRONOUNS[pronoun].family] += weight
 
 
@@ -113,28 +118,37 @@ def write_genders(nouns: list[str], kbs: list[Path]) -> None:
     for kb in kbs:
         for part in Tables(read_manifest(kb).tables(kb)).parts("sentences", ["tokens", "xpos", "heads", "deps"]):
             count_bound_pronouns(pa.table({name: part[name] for name in part.column_names}), counts)
-    given = set()
+    listed = defaultdict(set)
     for family, file in ((HE, "male.txt"), (SHE, "female.txt")):
         for name in map(str.title, filter(str.isalpha, names.words(file))):
             counts[name][family] += 3
-            given.add(name)
+            listed[name].add(family)
     for synset in wordnet.all_synsets("n"):
         name = synset.lemma_names()[0]
         is_thing = synset.lexname() in ("noun.location", "noun.object", "noun.group", "noun.time")
-        if is_thing and name.isalpha() and name.istitle() and name not in given:
+        if is_thing and name.isalpha() and name.istitle() and name not in listed:
             counts[name][IT] += 3
     for noun in nouns:
         kinds = {synset.lexname() for synset in wordnet.synsets(noun, "n")}
         if kinds.isdisjoint(("noun.person", "noun.animal", "noun.group", "noun.Tops")):
             counts[noun][IT] += 2
+    for family, words in GENDERED.items():
+        for noun in words.split():
+            counts[noun][family] += 10
+            listed[noun].add(family)
     proper = {word.title() for word in shipped_vectors().rows if word.isalpha()} | set(filter(str.istitle, counts))
     shares = smoothed(sorted({*nouns, *filter(str.islower, counts)}), counts) | smoothed(sorted(proper), counts)
+    for word, own in shares.items():
+        # What little is left for the other gender is mostly mistakes: "Ann took his hand".
+        rare, usual = sorted((HE, SHE), key=own.__getitem__)
+        if own[usual] > 0.6 and own[rare] < 0.2 * own[usual] and listed.get(word) == {usual}:
+            own[rare] = 0.0
     endings = defaultdict(list)
     for name in filter(str.istitle, counts):
         endings["-" + name[-SUFFIX:].lower()].append(counts[name] / counts[name].sum())
     shares |= {ending: np.mean(own, 0) for ending, own in sorted(endings.items()) if len(own) >= 10}
     digits = {word: "".join(str(min(9, int(10 * share**0.5))) for share in own) for word, own in shares.items()}
-    write("genders", [f"{word}\t{own}{GIVEN * (word in given)}" for word, own in digits.items()])
+    write("genders", [f"{word}\t{own}{GIVEN * (word in listed and word.istitle())}" for word, own in digits.items()])
 
 
 def main() -> None:
