@@ -12,7 +12,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 _SCHEMA_ROLES = 32
-_REMEMBERED = 30_000  # words, at about 4 kB each
+_REMEMBERED = 20_000  # words, at 8 bytes a role
 
 
 class Rows(Protocol):

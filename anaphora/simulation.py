@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from scipy.sparse import csr_array
 
 from afford.anaphora.network import NONE, Network
-from afford.anaphora.units import Indexes, Reals, State
+from afford.anaphora.units import ONE, TINY, ZERO, Indexes, Reals, State, total
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,7 @@ class Simulation:
         table, types = self._network.units, self._network.types
         counts = np.bincount(table["type"][self._units], minlength=len(types)).tolist()
         self._sites = np.zeros(sum(count * len(kind.sites) for kind, count in zip(types, counts, strict=True)))
-        self._functions = list(dict.fromkeys(function for kind in types for function in kind.sites.values()))
+        self._functions = list(dict.fromkeys([total, *(own for kind in types for own in kind.sites.values())]))
         self._row_functions = np.zeros(len(self._sites), np.intp)
         self._drive = np.zeros(len(self._units))
         retention, threshold = 1.0 - table["decay"][self._units], table["threshold"][self._units]
@@ -103,19 +103,20 @@ class Simulation:
 
     def step(self, iterations: int = 1) -> None:
         outputs, drive, (sources, gates) = self._outputs, self._drive, self._factors
+        (first_function, first_matrix), *others = self._matrices
         for left in range(iterations, 0, -1):
             if left == 1:
                 self._before = outputs.copy()
             np.multiply(outputs[sources], outputs[gates], self._products)
-            self._sites.fill(0.0)
-            for function, matrix in self._matrices:
+            self._sites[:] = first_function(first_matrix, self._signals)
+            for function, matrix in others:
                 self._sites += function(matrix, self._signals)
             for kind, state, own in self._groups:
                 state.potential[:] = kind.potential(state)
-                np.maximum(kind.output(state), 0.0, out=own)
-            totals = np.bincount(self._pools, drive) + 1e-300
+                np.maximum(kind.output(state), ZERO, out=own)
+            totals = np.bincount(self._pools, drive) + TINY
             gains = np.minimum(np.maximum(totals, self._low), self._high) / totals
-            np.minimum(drive * gains[self._pools], 1.0, out=outputs)
+            np.minimum(drive * gains[self._pools], ONE, out=outputs)
         self.iterations += iterations
 
     def settle(self, tolerance: float = 1e-4, limit: int = 1000) -> bool:

@@ -12,6 +12,11 @@ from scipy.sparse import csr_array
 Reals = NDArray[np.float64]
 Indexes = NDArray[np.intp]
 SiteFunction = Callable[[csr_array, Reals], Reals]
+# Arrays, because NumPy takes longer to convert a Python number than to work through a small network.
+ZERO: Reals = np.array(0.0)
+ONE: Reals = np.array(1.0)
+TINY: Reals = np.array(1e-300)
+_LARGEST_EXPONENT: Reals = np.array(500.0)
 
 
 @dataclass(slots=True)
@@ -47,25 +52,24 @@ def strongest(links: csr_array, signals: Reals) -> Reals:
     return largest
 
 
-def _decayed(state: State) -> Reals:
-    return state.potential * state.retention
-
-
 def _leak(state: State) -> Reals:
-    bounded: Reals = np.minimum(np.maximum(_decayed(state) + state.sites["input"], 0.0), 1.0)
-    return bounded
+    level = state.potential * state.retention
+    level += state.sites["input"]
+    np.maximum(level, ZERO, out=level)
+    np.minimum(level, ONE, out=level)
+    return level
 
 
 def _ramp(state: State) -> Reals:
-    return (state.potential - state.threshold) / (1.0 - state.threshold)
+    return (state.potential - state.threshold) / (ONE - state.threshold)
 
 
 def _remember(state: State) -> Reals:
-    return _decayed(state) + state.sites["memory"]
+    return state.potential * state.retention + state.sites["memory"]
 
 
 def _odds(state: State) -> Reals:
-    odds: Reals = np.exp(np.minimum(state.potential + state.sites["input"], 500.0))
+    odds: Reals = np.exp(np.minimum(state.potential + state.sites["input"], _LARGEST_EXPONENT))
     return odds * state.sites["enable"]
 
 

@@ -65,11 +65,11 @@ def main() -> None:
         seconds = iteration_seconds(links)
         print(f"| {links:,} | {1e6 * seconds:,.0f} | {1e9 * seconds / links:.1f} |")
     afford.resolve("She read it.", options.kb)  # loads the labeller and the word tables
-    novel = next(text for text in documents(options.data, "fiction-002", 40) if len(text.split()) >= NOVEL).split(" ")
+    novel = "\n\n".join(documents(options.data, "fiction-002", 200)).split(" ")  # its documents are chapters
     print("\n| Text | Words | µs a word | Over labelling, first time | With the graph's rows remembered |")
     print("|---|--:|--:|--:|--:|")
     for words in (NOVEL // 64, NOVEL // 8, NOVEL):
-        compare("one novel", [" ".join(novel[:words])], options.kb)
+        compare("fiction, as one text", [" ".join(novel[:words])], options.kb)
     compare("500 short articles", documents(options.data, "simplewiki-001", 500), options.kb)
 
 
