@@ -17,8 +17,8 @@ $(INSTALLED): pyproject.toml
 	touch $@
 
 demo: install
+	$(BIN)/afford mesh shop tea --top 5
 	$(BIN)/afford build examples --kb demo-kb
-	$(BIN)/afford mesh shop tea --kb demo-kb
 	$(BIN)/afford mesh doctor patient --kb demo-kb
 	$(BIN)/afford mesh knife bread --any-role --top 1 --why --kb demo-kb
 

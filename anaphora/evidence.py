@@ -26,7 +26,7 @@ _AMBIENT = frozenset(
 )
 _AMBIENT_ODDS = 8.0
 # GAP's two names always agree with the pronoun, so fitting alone makes too little of agreement.
-_CLASH_ODDS = 3.0
+_CLASH_ODDS = 6.0
 Table = NDArray[np.float32]
 
 

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from afford.store.errors import AffordError, UnknownWord
 
 if TYPE_CHECKING:
-    from afford import neo4j
+    from afford import console, neo4j
     from afford.building import build, remove
     from afford.knowledge_base import KnowledgeBase, load
     from afford.labelling import label
@@ -26,6 +26,7 @@ __all__ = [
     "Report",
     "UnknownWord",
     "build",
+    "console",
     "label",
     "load",
     "neo4j",
@@ -49,8 +50,8 @@ _MODULES = {
 
 
 def __getattr__(name: str) -> object:
-    if name == "neo4j":
-        return import_module("afford.neo4j")
+    if name in ("console", "neo4j"):
+        return import_module(f"afford.{name}")
     if name not in _MODULES:
         raise AttributeError(f"module 'afford' has no attribute {name!r}")
     return getattr(import_module(f"afford.{_MODULES[name]}"), name)

@@ -124,9 +124,10 @@ def test_jargon_that_has_no_vector_gets_neighbours_and_their_roles(tmp_path):
         assert kb.similarity("zorblat", "tea") == kb.similarity("zorblat", "tea", by="roles")
 
 
-def test_a_matrix_is_the_same_from_the_table_and_from_several_queries(either, monkeypatch):
+def test_a_matrix_is_the_same_from_the_table_and_from_several_queries(either, kb_path, monkeypatch):
     words = ["no such word", *(row.word for row in either.words(25))]
-    whole = either.matrix(words)
+    with afford.load(kb_path) as fresh:
+        whole = fresh.matrix(words)
     monkeypatch.setattr(matrices, "_A_QUERY", 4)
     again = either.matrix(words)
     assert (again.roles, (again.weights != whole.weights).nnz, (again.counts != whole.counts).nnz) == (
