@@ -182,7 +182,10 @@ class Candidates:
         return pairs[0][near], pairs[1][near]
 
     def chained_options(self) -> tuple[Indexes, Indexes, Indexes]:
-        """For each entity open to both pronouns of a chain: the chain, and the earlier and later options."""
-        chain, earlier = ranges(self.first_option[self.earlier], self.first_option[self.earlier + 1])
+        """For each entity open to both pronouns of a chain: the chain, and the earlier and later options.
+
+        Never for NOTHING: that one "it" refers to nothing says nothing of the next.
+        """
+        chain, earlier = ranges(self.first_option[self.earlier] + 1, self.first_option[self.earlier + 1])
         found, later = self.options(self.later[chain], self.option_entity[earlier])
         return chain[found], earlier[found], later

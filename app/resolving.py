@@ -13,8 +13,9 @@ from afford.anaphora.results import Antecedent, Pronoun, Step, Trace
 from afford.anaphora.tracing import Tracer
 from afford.knowledge_base import KnowledgeBase, load
 from afford.labelling import label
-from afford.resolving_files import Location, read_schemas
+from afford.resolving_files import read_schemas
 from afford.resolving_offsets import Offsets
+from afford.store.places import Location
 from afford.store.records import Sentence
 
 Place = tuple[int, int]  # a sentence, and a token in it

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import io
-import os
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -17,8 +16,8 @@ from afford.ingest.formats.stream import LONGEST_TEXT, ReadOptions, Stream
 from afford.ingest.sources import STDIN, Source, format_of
 from afford.store.errors import AffordError, BadInput, os_errors_explained
 from afford.store.files import replacing
+from afford.store.places import Location
 
-Location = str | os.PathLike[str]
 _LARGEST_SCHEMAS = 10_000_000  # characters
 _PICTURES = ("png", "svg", "pdf")
 

@@ -41,6 +41,7 @@ def answers(text, *arguments, **options):
         ("In her youth, Mary sailed.", ["Mary"]),
         ("We took the road. It is clear that nobody came.", [None]),
         ("We took the road. It was raining.", [None]),
+        ("Tom wrote a letter to his sister. It was raining, so she read it.", ["Tom", None, "his sister", "a letter"]),
         ("", []),
         ("No pronoun is here.", []),
         ("it", [None]),
