@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from afford.asking import Asking, Word, argument_label, limit
 from afford.queries.results import Example, ExplainedMesh, Mesh
-from afford.reasons import SHOWN, Sides
+from afford.reasons import SHOWN, sides
 from afford.store.errors import AffordError
 
 
@@ -31,12 +31,12 @@ def mesh(
 
 
 def explain(ask: Asking, first: Word, second: Word, rows: list[Mesh]) -> list[ExplainedMesh]:
-    sides, explained = Sides(ask), []
+    ones = sides(ask, first.text, [row.role1 for row in rows])
+    others = sides(ask, second.text, [row.role2 for row in rows])
+    explained = []
     for row in rows:
         pair = {"word1": first.text, "word2": second.text, "role1": row.role1, "role2": row.role2}
         both = ask.rows("together_examples", **pair, top=SHOWN) if row.together else []
-        one, other = sides.of(first.text, row.role1), sides.of(second.text, row.role2)
-        assert one and other
         examples = [Example(**found) for found in both]
-        explained.append(ExplainedMesh(**vars(row), first=one, second=other, examples=examples))
+        explained.append(ExplainedMesh(**vars(row), first=ones[row.role1], second=others[row.role2], examples=examples))
     return explained

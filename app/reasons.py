@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from functools import cache
+from itertools import groupby, islice
 from math import isnan
+from typing import Any
 
 from afford.asking import Asking
 from afford.queries.results import Example, ExplainedPlausibility, ExplainedSimilarity, Lender, Participant, Side
@@ -11,23 +12,25 @@ from afford.queries.results import Example, ExplainedPlausibility, ExplainedSimi
 SHOWN = 3
 
 
-class Sides:
-    """Explains the edges of a few words, asking for what they have in common only once."""
+def sides(ask: Asking, word: str, roles: list[str]) -> dict[str, Side]:
+    """The word's edges to those roles: an observed one with its sentences, an inferred one with its lenders."""
 
-    def __init__(self, ask: Asking) -> None:
-        self._ask, self._wording = ask, cache(ask.wording)
+    def first_few(question: str, wanted: list[str]) -> dict[str, list[dict[str, Any]]]:
+        rows = ask.rows(question, word=word, roles=wanted) if wanted else []
+        return {role: list(islice(own, SHOWN)) for role, own in groupby(rows, lambda row: row.pop("role"))}
 
-    def of(self, word: str, role: str) -> Side | None:
-        ask = self._ask
-        for edge in map(self._wording(word), ask.rows("fit", word=word, role=role)):
-            lenders, examples = [], []
-            if not edge["count"]:
-                lenders = [Lender(**row) for row in ask.rows("lenders", word=word, role=role, top=SHOWN)]
-            elif ask.has_evidence:
-                found = ask.rows("examples", word=word, roles=[role], preposition="", top=SHOWN)
-                examples = [Example(**row) for row in found]
-            return Side(**edge, word=word, lenders=lenders, examples=examples)
-        return None
+    edges = list(map(ask.wording(word), ask.rows("fit", word=word, roles=roles))) if roles else []
+    lenders = first_few("lenders", [edge["role"] for edge in edges if not edge["count"]])
+    examples = first_few("role_examples", [edge["role"] for edge in edges if edge["count"] and ask.has_evidence])
+    return {
+        edge["role"]: Side(
+            **edge,
+            word=word,
+            lenders=[Lender(**row) for row in lenders.get(edge["role"], ())],
+            examples=[Example(**row) for row in examples.get(edge["role"], ())],
+        )
+        for edge in edges
+    }
 
 
 def shared_roles(ask: Asking, first: str, second: str, top: int = SHOWN) -> list[str]:
@@ -45,12 +48,14 @@ def why_plausible(ask: Asking, subject: str, verb: str, obj: str | None) -> Expl
     from afford.scoring import Fits, plausibilities
 
     parts = plausibilities(ask, [(subject, verb, obj)])
-    roles, sides = ask.verb(verb)[1], Sides(ask)
+    roles = ask.verb(verb)[1]
 
     def participant(word: str, position: str, fit: Fits) -> Participant:
         usual = max(roles, key=lambda role: role[position])
         role = usual["role"] if usual[position] else None
-        return Participant(word, role, fit.score.item(), fit.typicality.item(), sides.of(word, role) if role else None)
+        return Participant(
+            word, role, fit.score.item(), fit.typicality.item(), sides(ask, word, [role]).get(role) if role else None
+        )
 
     if obj is None:
         return ExplainedPlausibility(parts.score.item(), participant(subject, "sole_share", parts.subject), None, None)

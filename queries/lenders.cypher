@@ -1,7 +1,6 @@
-// Which neighbours lent a word its weight in a role?
-// :param {word: 'tea', role: 'pour|ARG1', top: 3}
-MATCH (:Word {text: $word})-[link:SIMILAR_TO {basis: 'vectors'}]->(lender:Word)-[fills:FILLS]->(:Role {name: $role})
-WHERE fills.count > 0
-RETURN lender.text AS word, link.cosine AS cosine, fills.count AS count
-ORDER BY link.share * fills.count / lender.count DESC, word
-LIMIT $top
+// Which neighbours lent a word its weight in some roles? For each role, the one that lent most is first.
+// :param {word: 'tea', roles: ['pour|ARG1']}
+MATCH (:Word {text: $word})-[link:SIMILAR_TO {basis: 'vectors'}]->(lender:Word)-[fills:FILLS]->(filled:Role)
+WHERE filled.name IN $roles AND fills.count > 0
+RETURN filled.name AS role, lender.text AS word, link.cosine AS cosine, fills.count AS count
+ORDER BY role, link.share * fills.count / lender.count DESC, word
