@@ -20,7 +20,7 @@ AFTER_IMPORT = [
     *(
         f"MATCH (node:{label}) WHERE node.{name} STARTS WITH ' ' AND node.{schema.OURS} IS NOT NULL "
         f"SET node.{name} = ltrim(node.{name})"
-        for label, name in (("Sentence", "text"), ("Document", "title"))
+        for label, name in (("Sentence", "text"), ("Document", "title"), ("AffordVector", "codes"))
     ),
 ]
 _TYPES = {str: "string", int: "long", float: "double", bool: "boolean"}

@@ -49,6 +49,12 @@ def everything(client, prefix):
     return found
 
 
+def differences(client, prefix):
+    """From the bulk import, by name: pytest would take minutes to print a diff of the values."""
+    ours, imported = everything(client, prefix), everything(client, "")
+    return [name for name in imported if ours[name] != imported[name]]
+
+
 def test_py2neo_runs_the_documented_mesh(client, kb):
     rows = client.run(queries.text("mesh"), word1="shop", word2="tea", arg1="ARG0", arg2="ARG1", top=10).data()
     assert [(row["predicate"], row["score"]) for row in rows] == [
@@ -87,7 +93,7 @@ def test_browser_and_its_guide_are_served_and_the_examples_run(server, client, k
 
 def test_bolt_gives_the_bulk_imports_graph_and_a_second_load_changes_nothing(server, client, kb_path, prefix):
     assert afford.neo4j.load(kb_path, server.bolt, prefix=prefix)
-    assert everything(client, prefix) == everything(client, "")
+    assert differences(client, prefix) == []
     assert not afford.neo4j.load(kb_path, server.bolt, prefix=prefix)
     assert afford.neo4j.up(kb_path) == server
 
@@ -153,7 +159,7 @@ def test_an_interrupted_load_is_not_served_and_resumes(server, client, kb_path, 
         with pytest.raises(afford.AffordError, match="not complete"):
             afford.load(neo4j=server.bolt, prefix=prefix)
     afford.neo4j.load(kb_path, server.bolt, prefix=prefix)
-    assert everything(client, prefix) == everything(client, "")
+    assert differences(client, prefix) == []
     assert not client.evaluate("MATCH (writer:AffordWriter) RETURN count(writer)")
 
 
