@@ -76,7 +76,8 @@ def weigh(candidates: Candidates, weights: Weights) -> Evidence:
     hidden = _summed(features.pairs, weights.pairs)
     hidden += _summed(features.mentions, weights.mentions)[features.mention]
     hidden += _summed(features.pronouns, weights.pronouns)[candidates.pronouns.searchsorted(features.anaphor)]
-    outputs = (np.maximum(hidden, 0) @ weights.readout).astype(float)
+    # Not `@`, which would wake the BLAS threads and leave them spinning.
+    outputs = np.einsum("ij,kj->ik", np.maximum(hidden, 0), weights.readout.T.copy()).astype(float)
     pairs, chains = outputs[: len(candidates.pair_mention), 0], outputs[len(candidates.pair_mention) :, 1]
     pairs -= _CLASH_ODDS * candidates.clashing_pairs()
     odds = np.bincount(candidates.pair_option, np.exp(pairs), len(candidates.option_entity))

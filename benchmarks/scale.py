@@ -168,15 +168,16 @@ def mesh_scaling(folder: Path) -> None:
     sizes = (WORDS // 10, WORDS)
     for words in sizes:
         random_graph(folder / str(words), words)
-    kbs, rng = [afford.load(folder / str(words)) for words in sizes], random.Random(0)
-    times: list[list[float]] = [[], []]
-    for _ in range(1000):
-        for kb, words, own in zip(kbs, sizes, times, strict=True):
-            started = time.perf_counter()
-            kb.mesh(f"word{rng.randrange(words)}", f"word{rng.randrange(words)}")
-            own.append(1000 * (time.perf_counter() - started))
-    small, large = map(np.median, times)
-    print(f"mesh: {small:.1f} ms with a tenth of the words, {large:.1f} ms with all; {large / small:.2f}×")
+    kbs = [afford.load(folder / str(words)) for words in sizes]
+    for name in ("words not asked before", "the same words again"):
+        rng, times = random.Random(0), np.zeros((1000, 2))
+        for call in range(len(times)):
+            for place, (kb, words) in enumerate(zip(kbs, sizes, strict=True)):
+                started = time.perf_counter()
+                kb.mesh(f"word{rng.randrange(words)}", f"word{rng.randrange(words)}")
+                times[call, place] = 1000 * (time.perf_counter() - started)
+        small, large = np.median(times, axis=0)
+        print(f"mesh, {name}: {small:.1f} ms with a tenth of the words, {large:.1f} ms with all; {large / small:.2f}×")
 
 
 def main() -> None:
