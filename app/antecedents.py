@@ -5,7 +5,6 @@ from __future__ import annotations
 import hashlib
 from collections import Counter
 from collections.abc import Callable, Iterator
-from functools import cache
 from itertools import chain, groupby
 from pathlib import Path
 from typing import Any
@@ -16,7 +15,6 @@ from afford import anaphora, starter
 from afford.ingest.running import Runner
 from afford.ingest.shards import in_shards
 from afford.ingest.triples import Reducer
-from afford.knowledge_base import KnowledgeBase, load
 from afford.store.records import Argument, Frame, Sentence
 from afford.store.tables import SCHEMAS, Tables, rows_among
 
@@ -72,11 +70,6 @@ def _by_document(tables: Tables, name: str, columns: list[str]) -> Iterator[tupl
         yield document, pa.concat_tables(table for _, table in pieces)
 
 
-@cache
-def _starter() -> KnowledgeBase:
-    return load()
-
-
 def _resolve_shard(documents: list[tuple[pa.Table, pa.Table]], _labeller: object) -> tuple[int, Rows]:
     rows = [row for sentences, frames in documents for row in _resolve(sentences.to_pylist(), frames.to_pylist())]
     return sum(len(sentences) for sentences, _ in documents), rows
@@ -90,7 +83,7 @@ def _resolve(stored: Rows, frames: Rows) -> Iterator[dict[str, Any]]:
         arguments = [Argument(arg["label"], arg["head"], arg["start"], arg["end"]) for arg in frame["arguments"]]
         by_id[frame["sentence"]].frames.append(Frame(frame["token"], frame["predicate"], arguments, frame["negated"]))
     sentences = list(by_id.values())
-    for (number, token), (where, head) in confident_antecedents(sentences, _starter()).items():
+    for (number, token), (where, head) in confident_antecedents(sentences).items():
         filler = Reducer(sentences[where], Counter()).word_at(head)
         if filler and filler.kind in ("noun", "name"):
             own = stored[number]

@@ -117,11 +117,11 @@ class Asking:
         for spelling in dict.fromkeys((lower, lemma, text.title(), text.upper())):
             if spelling != text and (found := self._find(spelling)):
                 return found
-        raise UnknownWord(typed, self._suggestions(text, "near_words"))
+        shape = {"first": lower[:1], "last": lower[-1:], "length": len(text)}
+        raise UnknownWord(typed, self._suggestions(text, "near_words", **shape))
 
-    def _suggestions(self, text: str, question: str) -> list[str]:
-        shape = {"first": text.lower()[:1], "last": text.lower()[-1:], "length": len(text)}
-        options = self.rows(question, **(shape if question == "near_words" else {})) if text else []
+    def _suggestions(self, text: str, question: str, **parameters: object) -> list[str]:
+        options = self.rows(question, **parameters) if text else []
         return _near(text, (row["text"] for row in options))
 
     def _find(self, text: str) -> Word | None:

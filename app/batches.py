@@ -32,7 +32,7 @@ class _Preloaded(Asking):
     def _roles_of(self, lemma: str) -> list[dict[str, Any]]:
         return self._verbs.get(lemma, [])
 
-    def _suggestions(self, text: str, question: str) -> list[str]:
+    def _suggestions(self, text: str, question: str, **parameters: object) -> list[str]:
         return []
 
     def _note_inferred(self, word: Word) -> None:
@@ -42,17 +42,20 @@ class _Preloaded(Asking):
 def score(ask: Asking, measure: str, rows: pd.DataFrame | Iterable[Sequence[str | None]]) -> pd.DataFrame:
     if measure not in COLUMNS:
         raise AffordError(f"There is no measure {measure!r}. Choose {', '.join(COLUMNS)}.")
-    frame = rows.copy() if isinstance(rows, pd.DataFrame) else _frame(measure, list(rows))
+    frame = rows if isinstance(rows, pd.DataFrame) else _frame(measure, list(rows))
     if taken := [name for name in (measure, "unknown") if name in frame.columns]:
         raise AffordError(f"The table already has a column {taken[0]!r}. Rename it, so that it is not overwritten.")
     places = columns_of(measure, [str(name) for name in frame.columns])
     cells = [frame.iloc[:, place].astype(object).where(frame.iloc[:, place].notna(), "").map(str) for place in places]
     ask = _Preloaded(ask)
-    word, verb = cache(lambda typed: ask.word(typed).text), cache(lambda typed: ask.verb(typed)[0])
+
+    def word(typed: str) -> str:
+        return ask.word(typed).text
+
     readers: dict[str, list[Callable[[str], Any]]] = {
         "similarity": [word, word],
-        "fit": [word, cache(ask.roles)],
-        "plausibility": [word, verb, lambda typed: word(typed) if typed.strip() else None],
+        "fit": [word, ask.roles],
+        "plausibility": [word, lambda typed: ask.verb(typed)[0], lambda typed: word(typed) if typed.strip() else None],
     }
     read = [cache(_or_unknown(reader)) for reader in readers[measure]]
     items = [[reader(cell) for reader, cell in zip(read, row, strict=False)] for row in zip(*cells, strict=True)]

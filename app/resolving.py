@@ -46,7 +46,7 @@ def trace(
     return Trace(_located(links, offsets), steps, tracer.coalitions)
 
 
-def confident_antecedents(sentences: Sequence[Sentence], kb: KnowledgeBase) -> dict[Place, Place]:
+def confident_antecedents(sentences: Sequence[Sentence], kb: KnowledgeBase | None = None) -> dict[Place, Place]:
     """For one labelled document: each pronoun that the network is sure of, and the head of its antecedent."""
     model = make_model(kb)
     places = [(number, token) for number, own in enumerate(sentences) for token in range(len(own.tokens))]

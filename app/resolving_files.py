@@ -4,8 +4,6 @@ from __future__ import annotations
 
 import io
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 import webencodings
@@ -13,7 +11,7 @@ import webencodings
 from afford.anaphora.results import Trace
 from afford.anaphora.schemas import Schema, parse_schemas
 from afford.ingest.formats.stream import LONGEST_TEXT, ReadOptions, Stream
-from afford.ingest.sources import STDIN, Source, format_of
+from afford.ingest.sources import format_of, one_stream
 from afford.store.errors import AffordError, BadInput, os_errors_explained
 from afford.store.files import replacing
 from afford.store.places import Location
@@ -22,25 +20,15 @@ _LARGEST_SCHEMAS = 10_000_000  # characters
 _PICTURES = ("png", "svg", "pdf")
 
 
-@contextmanager
-def _opened(path: Location, options: ReadOptions) -> Iterator[Stream]:
-    source = Source(STDIN) if path == "-" else Source(str(path), Path(path).expanduser())
-    try:
-        with source.stream(options, Counter()) as stream:
-            yield stream
-    except BadInput as error:
-        raise AffordError(f"{source.name}: {error}") from error
-
-
 def read_schemas(path: Location) -> list[Schema]:
-    with _opened(path, ReadOptions()) as stream:
+    with one_stream(path, ReadOptions()) as stream:
         return parse_schemas(stream.text(_LARGEST_SCHEMAS))
 
 
 def read_text(path: Location, encoding: str) -> str:
     """Every character of a text file, with its own line endings and byte-order mark, since offsets count them."""
     options = ReadOptions(encoding=encoding)
-    with _opened(path, options) as stream:
+    with one_stream(path, options) as stream:
         if (found := format_of(str(path), stream)) not in ("text", "markdown"):
             raise BadInput(f"it is {found}, and pronouns are located in plain text. Save its text as a .txt file")
         data = stream.binary(LONGEST_TEXT)

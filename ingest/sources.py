@@ -102,9 +102,15 @@ def source_name(path: Location) -> str:
     return os.fsencode(Path(path).expanduser().resolve()).decode(errors="backslashreplace")
 
 
-def single_source(item: Location) -> Source:
-    """A file, or standard input."""
-    return Source(STDIN) if item == "-" else Source(source_name(item), Path(item).expanduser())
+@contextmanager
+def one_stream(path: Location, options: ReadOptions) -> Iterator[Stream]:
+    """A file, or "-" for standard input. Bad input met inside the block is reported under its name."""
+    source = Source(STDIN) if path == "-" else Source(str(path), Path(path).expanduser())
+    try:
+        with source.stream(options, Counter()) as stream:
+            yield stream
+    except BadInput as error:
+        raise AffordError(f"{source.name}: {error}") from error
 
 
 def find_sources(inputs: Iterable[Location], left_out: Counter[str]) -> list[Source]:

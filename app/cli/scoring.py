@@ -7,11 +7,9 @@ import io
 import re
 import sys
 from argparse import Namespace
-from collections import Counter
 
 from afford.cli.output import printable
 from afford.cli.questions import open_kb
-from afford.store.errors import AffordError, BadInput
 
 _FORMULA = re.compile(r"\s*[=+@-]")
 _NUMBER = re.compile(r"\s*[+-]?\d*[.,]?\d+(?:[eE][+-]?\d+)?\s*")
@@ -22,17 +20,13 @@ def score(options: Namespace) -> None:
 
     from afford.ingest.formats.delimited import read_table
     from afford.ingest.formats.stream import ReadOptions
-    from afford.ingest.sources import single_source
+    from afford.ingest.sources import one_stream
     from afford.measures import columns_of, named_columns
 
-    source = single_source(options.file)
-    try:
-        with source.stream(ReadOptions(encoding=options.encoding), Counter()) as stream:
-            names, rows = read_table(stream, lambda names: bool(named_columns(options.measure, names)))
-            columns_of(options.measure, names)
-            table = pd.DataFrame([cells for _, cells in rows], columns=names, dtype=object)
-    except BadInput as error:
-        raise AffordError(f"{options.file}: {error}") from error
+    with one_stream(options.file, ReadOptions(encoding=options.encoding)) as stream:
+        names, rows = read_table(stream, lambda names: bool(named_columns(options.measure, names)))
+        columns_of(options.measure, names)
+        table = pd.DataFrame([cells for _, cells in rows], columns=names, dtype=object)
     with open_kb(options) as kb:
         scored = kb.score(options.measure, table)
     if options.json:
