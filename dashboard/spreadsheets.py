@@ -5,11 +5,9 @@ from __future__ import annotations
 import csv
 import io
 import json
-import re
 from collections.abc import Iterable, Sequence
 
-# Where the separator is a semicolon or a tab, a cell also starts after each of those.
-_FORMULA = re.compile(r"""(?:^|(?<=[;\t\r\n]))(?=[\s"]*[=+\-@＝＋－＠])""")
+from afford.store.formulas import defused
 
 
 def as_text(value: object) -> str:
@@ -17,7 +15,7 @@ def as_text(value: object) -> str:
 
 
 def _cell(value: object) -> object:
-    return value if value is None or isinstance(value, int | float) else _FORMULA.sub("'", as_text(value))
+    return value if value is None or isinstance(value, int | float) else defused(as_text(value))
 
 
 def to_csv(columns: Sequence[str], rows: Iterable[Iterable[object]]) -> bytes:

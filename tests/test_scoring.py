@@ -142,3 +142,9 @@ def test_csv_output_is_utf_8_in_any_locale(kb_path):
     command = [*AFFORD, "score", "similarity", "--kb", kb_path]
     output = subprocess.check_output(command, input="word1,word2\ncafé,café\n".encode(), env=environment)
     assert output.decode().splitlines()[1] == "café,café,1.0,"
+
+
+def test_a_formula_after_a_semicolon_stays_text(cli, kb_path, tmp_path):
+    """A spreadsheet whose separator is the semicolon starts a cell there."""
+    path = write(tmp_path / "a.csv", "word1,word2,note\ntea,tea,a;=1+1\n")
+    assert cli("score", "similarity", path, "--kb", kb_path)[1].splitlines()[1] == "tea,tea,a;'=1+1,1.0,"

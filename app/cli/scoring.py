@@ -10,8 +10,8 @@ from argparse import Namespace
 
 from afford.cli.output import printable
 from afford.cli.questions import open_kb
+from afford.store.formulas import defused
 
-_FORMULA = re.compile(r"\s*[=+@-]")
 _NUMBER = re.compile(r"\s*[+-]?\d*[.,]?\d+(?:[eE][+-]?\d+)?\s*")
 
 
@@ -43,5 +43,5 @@ def _as_text(cell: object) -> object:
     """An apostrophe keeps a spreadsheet from running text as a formula."""
     if not isinstance(cell, str):
         return cell
-    guarded = f"'{cell}" if _FORMULA.match(cell) and not _NUMBER.fullmatch(cell) else cell
+    guarded = cell if _NUMBER.fullmatch(cell) else defused(cell)
     return printable(guarded) if sys.stdout.isatty() else guarded
