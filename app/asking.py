@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from contextvars import ContextVar
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
 _ALL = 2**31 - 1
+FEW = 200  # past this many items, it is quicker to fetch everything than to name each
 RECORDED: ContextVar[list[Statement]] = ContextVar("recorded")
 
 
@@ -79,7 +80,7 @@ class Asking:
         self._noted: set[str] = set()
 
     def rows(self, question: str, **parameters: object) -> list[dict[str, Any]]:
-        return self.graph.run(self._cypher(question, parameters), parameters)
+        return self.graph.look_up(self._cypher(question, parameters), parameters)
 
     def table(self, question: str, **parameters: object) -> pa.Table:
         return self.graph.table(self._cypher(question, parameters), parameters)
@@ -127,12 +128,20 @@ class Asking:
     def _find(self, text: str) -> Word | None:
         return next((Word(*row.values()) for row in self.rows("word", word=text)), None)
 
-    def wording(self, word: str) -> Callable[[dict[str, Any]], dict[str, Any]]:
-        """Adds to an edge the word's own preposition where it has one (cut *with* a knife), and its resolved count."""
-        own = {row["role"]: row["preposition"] for row in self.rows("prepositions", word=word) if row["usual"]}
+    def prepositions(self, word: str, roles: list[str]) -> list[dict[str, Any]]:
+        """Those of at least these roles."""
+        return self.rows("prepositions", word=word, roles=roles[:FEW], everything=len(roles) > FEW) if roles else []
+
+    def worded(self, word: str, edges: list[dict[str, Any]]) -> list[dict[str, Any]]:
+        """Adds to each edge the word's own preposition if it has one (cut *with* a knife), and its resolved count."""
+        seen = self.prepositions(word, [edge["role"] for edge in edges if edge["count"]])
+        own = {row["role"]: row["preposition"] for row in seen if row["usual"]}
         resolves = self.about["settings"].get("resolve_pronouns")
         resolved = {row["role"]: row["count"] for row in self.rows("resolved", word=word)} if resolves else {}
-        return lambda row: row | {"usual": own.get(row["role"], row["usual"]), "resolved": resolved.get(row["role"], 0)}
+        return [
+            edge | {"usual": own.get(edge["role"], edge["usual"]), "resolved": resolved.get(edge["role"], 0)}
+            for edge in edges
+        ]
 
     def verb(self, typed: str) -> tuple[str, list[dict[str, Any]]]:
         """Its lemma and its roles."""

@@ -94,7 +94,7 @@ class KnowledgeBase:
         ask = self._connection.asking()
         text = ask.word(word).text
         rows = ask.rows("roles", word=text, everything=bool(everything), top=limit(top))
-        return [RoleOfWord(**row) for row in map(ask.wording(text), rows)]
+        return [RoleOfWord(**row) for row in ask.worded(text, rows)]
 
     def fillers(self, role: str, top: int | None = None, *, everything: bool = False) -> list[Filler]:
         """The words that fill "sell|ARG1", "sell object" or "cut with". `everything` adds pronouns and numbers."""

@@ -19,7 +19,7 @@ def sides(ask: Asking, word: str, roles: list[str]) -> dict[str, Side]:
         rows = ask.rows(question, word=word, roles=wanted) if wanted else []
         return {role: list(islice(own, SHOWN)) for role, own in groupby(rows, lambda row: row.pop("role"))}
 
-    edges = list(map(ask.wording(word), ask.rows("fit", word=word, roles=roles))) if roles else []
+    edges = ask.worded(word, ask.rows("fit", word=word, roles=roles)) if roles else []
     lenders = first_few("lenders", [edge["role"] for edge in edges if not edge["count"]])
     examples = first_few("role_examples", [edge["role"] for edge in edges if edge["count"] and ask.has_evidence])
     return {

@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from afford.asking import Asking, Roles
+from afford.asking import FEW, Asking, Roles
 from afford.graph_schema.vector_codes import decode
 from afford.weighting.settings import Scoring, Shrinkage
 
 Array = np.ndarray[tuple[int, ...], np.dtype[np.float64]]
 Pairs = Sequence[tuple[str, str]]
-_FEW = 200  # more pairs than this are quicker to look up in a matrix of their words' edges
 _CHUNK = 4096
 _CANDIDATES = 20_000
 _SETTINGS = Scoring()
@@ -40,7 +40,7 @@ class Plausibilities(NamedTuple):
 
 
 def similarities(ask: Asking, pairs: Pairs) -> Similarities:
-    if len(pairs) > _FEW:
+    if len(pairs) > FEW:
         from afford.matrices import cosines
 
         roles = cosines(ask, pairs)
@@ -56,14 +56,17 @@ def similarities(ask: Asking, pairs: Pairs) -> Similarities:
 
 def fits(ask: Asking, pairs: Pairs) -> Fits:
     """Of (word, role) pairs. One that was too weak for an edge is estimated from its typicality alone."""
-    if len(pairs) > _FEW:
+    if len(pairs) > FEW:
         from afford.matrices import weights
 
         edges = weights(ask, pairs)
     else:
-        of_verb = cache(lambda word, verb: ask.rows("plausible", word=word, verb=verb))
-        found = ([row for row in of_verb(word, role.rpartition("|")[0]) if row["role"] == role] for word, role in pairs)
-        edges = np.array([rows[0]["weight"] if rows else 0 for rows in found], float)
+        found = {
+            (word, row["role"]): row["weight"]
+            for word, roles in _by_word(pairs).items()
+            for row in ask.rows("plausible", word=word, roles=roles)
+        }
+        edges = np.array([found.get(pair, 0) for pair in pairs], float)
     typicality = _products(ask, pairs)
     estimates = np.nan_to_num(_SETTINGS.unseen * np.exp(Shrinkage.typicality * typicality)).round(6)
     return Fits(np.where(edges > 0, edges, estimates), edges, np.nan_to_num(typicality))
@@ -71,14 +74,22 @@ def fits(ask: Asking, pairs: Pairs) -> Fits:
 
 def role_fits(ask: Asking, pairs: Sequence[tuple[str, Roles]]) -> Fits:
     """A preposition stands for each role that the word was seen to fill after it."""
-    seen = cache(lambda word: {(row["role"], row["preposition"]) for row in ask.rows("prepositions", word=word)})
+    wanted = _by_word((word, name) for word, (names, preposition) in pairs if preposition for name in names)
+    seen = {(word, row["role"], row["preposition"]) for word in wanted for row in ask.prepositions(word, wanted[word])}
     parts = [
         (index, (word, name))
         for index, (word, (names, preposition)) in enumerate(pairs)
         for name in names
-        if not preposition or (name, preposition) in seen(word)
+        if not preposition or (word, name, preposition) in seen
     ]
     return _summed(fits(ask, [pair for _, pair in parts]), [index for index, _ in parts], [1] * len(parts), len(pairs))
+
+
+def _by_word(pairs: Iterable[tuple[str, str]]) -> dict[str, list[str]]:
+    roles = defaultdict(list)
+    for word, role in dict.fromkeys(pairs):
+        roles[word].append(role)
+    return roles
 
 
 def _summed(parts: Fits, owners: Sequence[int], shares: Sequence[float], size: int) -> Fits:
@@ -124,7 +135,7 @@ def nearest_vectors(ask: Asking, word: str, top: int) -> list[tuple[str, float]]
 
 
 def _stored_vectors(ask: Asking, keys: Collection[str]) -> list[dict[str, Any]]:
-    if len(keys) > _FEW:
+    if len(keys) > FEW:
         return ask.rows("vectors", keys=list(keys))
     return [row for key in keys for row in ask.rows("vector", key=key)]
 

@@ -13,6 +13,7 @@ from neo4j import exceptions
 from neo4j.graph import Entity, Path
 
 from afford.graph_schema.homes import saved_password
+from afford.graph_schema.schema import cypher_failed
 from afford.store.errors import AffordError
 
 if TYPE_CHECKING:
@@ -55,7 +56,7 @@ class Neo4jGraph:
         except exceptions.AuthError as error:
             raise AffordError(f"{self.uri} refused the login. Set NEO4J_USERNAME and NEO4J_PASSWORD.") from error
         except exceptions.Neo4jError as error:
-            raise AffordError(f"Cypher failed: {' '.join(str(error.message).replace('^', '').split())}") from error
+            raise cypher_failed(error.message) from error
         except (exceptions.DriverError, OSError) as error:
             cause = str(error).partition("\n")[0]
             raise AffordError(f"Cannot reach Neo4j at {self.uri}. Is it running? ({cause})") from error
@@ -67,6 +68,8 @@ class Neo4jGraph:
             result = session.run(query, parameters)
             names = result.keys()
             return [dict(zip(names, map(_plain, record), strict=True)) for record in result]
+
+    look_up = run
 
     def table(self, query: str, parameters: dict[str, Any]) -> pa.Table:
         import pyarrow as pa

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from afford.graph_schema.console_guard import BadStatement
+from afford.graph_schema.schema import cypher_failed
 from afford.store.errors import AffordError
 
 LARGEST_ANSWER = 5_000_000  # characters of JSON
@@ -78,7 +79,7 @@ def _on_ladybug(request: dict[str, Any]) -> Iterator[Iterable[Any]]:
         yield result.get_column_names()
         yield from result
     except RuntimeError as error:
-        raise BadStatement(f"Cypher failed: {' '.join(str(error).replace('^', '').split())}") from error
+        raise cypher_failed(error) from error
 
 
 def _on_neo4j(request: dict[str, Any]) -> Iterator[Iterable[Any]]:

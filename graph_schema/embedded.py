@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 
 import ladybug
 
+from afford.graph_schema.schema import cypher_failed
 from afford.store.errors import AffordError
 from afford.store.files import replacing, write_atomically
 from afford.store.manifest import Manifest
@@ -25,12 +26,19 @@ if TYPE_CHECKING:
 GRAPH, STAMP = "graph.lbug", "graph.json"
 _LAYOUT = 2  # raise this when the schema changes, and stored graphs are remade
 _GIB = 1 << 30
+_EVERY_CORE = 0
 
 
-def open_database(path: Path, *, read_only: bool) -> ladybug.Database:
+def open_database(path: Path, *, read_only: bool, compression: bool = True) -> ladybug.Database:
     # Left alone, the engine takes 80% of memory and maps 8 TB. The file is far smaller than 64 times its tables.
     room = max(4 * _GIB, 64 * sum(table.stat().st_size for table in path.parent.glob("*.parquet")))
-    return ladybug.Database(path, read_only=read_only, buffer_pool_size=3 * _GIB, max_db_size=1 << room.bit_length())
+    return ladybug.Database(
+        path,
+        read_only=read_only,
+        compression=compression,
+        buffer_pool_size=3 * _GIB,
+        max_db_size=1 << room.bit_length(),
+    )
 
 
 def create(tables: Tables, manifest: Manifest, advance: Callable[[int], object] = lambda rows: None) -> None:
@@ -108,23 +116,29 @@ class EmbeddedGraph:
         self._local = threading.local()
 
     @contextmanager
-    def _result(self, query: str, parameters: dict[str, Any]) -> Iterator[Any]:
-        if not hasattr(self._local, "connection"):
-            self._local.connection = ladybug.Connection(self.database)
+    def _result(self, query: str, parameters: dict[str, Any], threads: int) -> Iterator[Any]:
+        connections = vars(self._local).setdefault("connections", {})
+        if threads not in connections:
+            connections[threads] = ladybug.Connection(self.database, threads)
         try:
-            result = self._local.connection.execute(query, parameters)
+            result = connections[threads].execute(query, parameters)
             with result[-1] if isinstance(result, list) else result as last:
                 yield last
         except (RuntimeError, TypeError, UnicodeError) as error:
-            raise AffordError(f"Cypher failed: {' '.join(str(error).replace('^', '').split())}") from error
+            raise cypher_failed(error) from error
 
-    def run(self, query: str, parameters: dict[str, Any]) -> list[dict[str, Any]]:
-        with self._result(query, parameters) as result:
+    def run(self, query: str, parameters: dict[str, Any], threads: int = _EVERY_CORE) -> list[dict[str, Any]]:
+        with self._result(query, parameters, threads) as result:
             names = result.get_column_names()
             return [dict(zip(names, map(_plain, row), strict=True)) for row in result.get_all()]
 
+    def look_up(self, query: str, parameters: dict[str, Any]) -> list[dict[str, Any]]:
+        # Handing so little work to other threads costs more than doing it. A plan is kept only if its LIMIT is fixed.
+        others = {name: value for name, value in parameters.items() if name != "top"}
+        return self.run(query.replace("$top", f"{parameters.get('top', 0):d}"), others, threads=1)
+
     def table(self, query: str, parameters: dict[str, Any]) -> pa.Table:
-        with self._result(query, parameters) as result:
+        with self._result(query, parameters, _EVERY_CORE) as result:
             return result.get_as_arrow()
 
     def close(self) -> None:
@@ -133,6 +147,8 @@ class EmbeddedGraph:
 
 def _plain(value: Any) -> Any:
     """As Neo4j would give it: whole numbers as int, and nodes as their properties."""
+    if isinstance(value, str | float | int):
+        return value
     if isinstance(value, Decimal):
         return int(value) if value == value.to_integral_value() else float(value)
     if isinstance(value, list):

@@ -73,9 +73,17 @@ class Graph(Protocol):
 
     def run(self, query: str, parameters: dict[str, Any]) -> list[dict[str, Any]]: ...
 
+    def look_up(self, query: str, parameters: dict[str, Any]) -> list[dict[str, Any]]:
+        """`run`, for one of our own questions, which read little and are asked often."""
+
     def table(self, query: str, parameters: dict[str, Any]) -> pa.Table: ...
 
     def close(self) -> None: ...
+
+
+def cypher_failed(message: object) -> AffordError:
+    """In one line, without the carets that point into the line above."""
+    return AffordError(f"Cypher failed: {' '.join(str(message).replace('^', '').split())}")
 
 
 def check_prefix(prefix: str) -> str:

@@ -3,32 +3,28 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from math import log
+from heapq import nsmallest
+from math import copysign, log
 
 from afford.queries.results import Comparison
 
 
-def between_words(weights: Iterable[tuple[str, float, float]], top: int | None) -> list[Comparison]:
+def between_words(weights: Iterable[tuple[str, float, float]], top: int) -> list[Comparison]:
     """Shared roles by the lesser weight; distinguishing roles by the absolute difference."""
-    rows = []
-    for role, first, second in weights:
-        rows.append(Comparison("shared", role, first, second, min(first, second)))
-        rows.append(
-            Comparison("first" if first > second else "second", role, first, second, round(abs(first - second), 6))
-        )
-    return _best(rows, top)
+    return _best(
+        ((role, first, second, min(first, second), round(first - second, 6)) for role, first, second in weights), top
+    )
 
 
-def between_corpora(here: dict[str, int], there: dict[str, int], top: int | None) -> list[Comparison]:
+def between_corpora(here: dict[str, int], there: dict[str, int], top: int) -> list[Comparison]:
     """Shared roles by the lesser share of the word's uses; distinguishing roles by Dunning's log-likelihood."""
     totals = max(1, sum(here.values())), max(1, sum(there.values()))
     rows = []
     for role in here.keys() | there.keys():
         first, second = here.get(role, 0), there.get(role, 0)
         shares = first / totals[0], second / totals[1]
-        rows.append(Comparison("shared", role, first, second, min(shares)))
-        group = "first" if shares[0] > shares[1] else "second"
-        rows.append(Comparison(group, role, first, second, log_likelihood(first, second, *totals)))
+        lean = copysign(log_likelihood(first, second, *totals), shares[0] - shares[1])
+        rows.append((role, first, second, min(shares), lean))
     return _best(rows, top)
 
 
@@ -40,8 +36,15 @@ def log_likelihood(first: int, second: int, total1: int, total2: int) -> float:
     return round(2 * sum(seen * log(seen / expected) for seen, expected in cells if seen), 6)
 
 
-def _best(rows: list[Comparison], top: int | None) -> list[Comparison]:
-    ranked = sorted((row for row in rows if row.score > 0), key=lambda row: (-row.score, row.role))
+def _best(rows: Iterable[tuple[str, float, float, float, float]], top: int) -> list[Comparison]:
+    """Each row is a role, its two numbers, how much they share, and how far it leans to the first."""
+    groups: dict[str, list[tuple[float, str, float, float]]] = {"shared": [], "first": [], "second": []}
+    for role, first, second, shared, lean in rows:
+        groups["shared"].append((-shared, role, first, second))
+        groups["first" if lean > 0 else "second"].append((-abs(lean), role, first, second))
     return [
-        row for group in ("shared", "first", "second") for row in [row for row in ranked if row.group == group][:top]
+        Comparison(group, role, first, second, -rank)
+        for group, ranked in groups.items()
+        for rank, role, first, second in nsmallest(top, ranked)
+        if rank
     ]

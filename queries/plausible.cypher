@@ -1,7 +1,7 @@
-// How well does a word suit each role of a verb? The shares say which of them are its subject and object:
-// whoever sinks, with no object, is mostly ARG1.
-// :param {word: 'boat', verb: 'sink'}
-MATCH (:Word {text: $word})-[fills:FILLS]->(filled:Role {predicate: $verb})
-RETURN filled.name AS role, fills.weight AS weight, filled.subject_share AS subject_share,
-  filled.sole_share AS sole_share, filled.object_share AS object_share
+// How well does a word suit the roles of an event? Which of them are the verb's subject and object is in
+// verb_roles.cypher: whoever sinks, with no object, is mostly ARG1.
+// :param {word: 'boat', roles: ['sink|ARG0', 'sink|ARG1']}
+MATCH (:Word {text: $word})-[fills:FILLS]->(filled:Role)
+WHERE filled.name IN $roles
+RETURN filled.name AS role, fills.weight AS weight
 ORDER BY role

@@ -2,17 +2,20 @@
 
 import json
 import re
+import shutil
 from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import ladybug
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import chi2_contingency
 
 import afford
-from afford import queries
+from afford import asking, queries
+from afford.graph_schema import embedded_loading
 from afford.queries.contrast import log_likelihood
 from tests import reference
 from tests.support import tables_of
@@ -231,3 +234,40 @@ def test_repeated_and_concurrent_queries_get_their_own_rows(either):
 
 def test_nodes_come_back_as_their_properties(either):
     assert either.cypher("MATCH (p:Predicate {lemma: $query}) RETURN p", query="sell") == [{"p": {"lemma": "sell"}}]
+
+
+def test_a_graph_too_large_to_compress_gives_the_same_rows(kb, kb_path, tmp_path, monkeypatch):
+    monkeypatch.setattr(embedded_loading, "_MOST_COMPRESSED", 10)
+    copy = shutil.copytree(kb_path, tmp_path / "kb", ignore=shutil.ignore_patterns("graph.*"))
+    packed = "CALL storage_info($table) WHERE compression STARTS WITH 'FLOAT' RETURN count(*) AS parts"
+    with afford.load(copy) as plain:
+        found = [
+            engine.cypher(packed.replace("$table", table))[0]["parts"] > 0
+            for engine, table in ((kb, "'FILLS'"), (plain, "'FILLS'"), (plain, "'SIMILAR_TO'"))
+        ]
+        assert found == [True, False, True]
+        assert plain.why("shop", "tea", None) == kb.why("shop", "tea", None)
+        assert plain.fillers("sell|ARG1") == kb.fillers("sell|ARG1")
+
+
+@given(st.data())
+def test_a_kept_plan_answers_as_a_new_one_does(kb, vectors, data):
+    word, top = st.sampled_from(sorted(vectors)), data.draw(st.sampled_from([1, 3, None]))
+    first, second = data.draw(st.tuples(word, word))
+    graph = kb._connection.asking().graph
+    with kb.recording() as statements:
+        kb.why(first, second, top, any_role=True)
+        kb.mesh(first, second, top)
+        kb.similar(first, top)
+        kb.fillers(kb.roles(first, top, everything=True)[0].role, top)
+    for one in statements:
+        with ladybug.Connection(graph.database) as fresh:
+            expected = fresh.execute(one.cypher, one.parameters).get_all()
+        assert [list(row.values()) for row in graph.look_up(one.cypher, one.parameters)] == expected
+
+
+def test_prepositions_are_the_same_for_few_roles_and_for_many(either, monkeypatch):
+    few = either.roles("knife"), either.fit("knife", "cut with")
+    assert "with" in [row.usual for row in few[0]]
+    monkeypatch.setattr(asking, "FEW", 1)
+    assert (either.roles("knife"), either.fit("knife", "cut with")) == few
