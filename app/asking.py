@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextvars import ContextVar
-from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, cast
 
 from afford import queries
 from afford.graph_schema.schema import Graph, with_prefix
@@ -15,11 +14,11 @@ from afford.ingest.lemmas import noun_lemma, verb_lemma
 from afford.ingest.pieces import plain
 from afford.queries.results import Statement
 from afford.store.errors import AffordError, UnknownWord
-from afford.store.manifest import Manifest
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
+T = TypeVar("T")
 _ALL = 2**31 - 1
 FEW = 200  # past this many items, it is quicker to fetch everything than to name each
 RECORDED: ContextVar[list[Statement]] = ContextVar("recorded")
@@ -72,12 +71,18 @@ def _near(text: str, options: Iterable[str]) -> list[str]:
 
 
 class Asking:
-    def __init__(self, graph: Graph, about: str, build: tuple[Path, Manifest] | None = None) -> None:
-        self.graph, self.build = graph, build  # the build, if its tables are at hand
+    def __init__(self, graph: Graph, about: str) -> None:
+        self.graph = graph
         self.about: dict[str, Any] = json.loads(about)
         self.has_evidence: bool = self.about["settings"]["evidence"]
-        self.kept: dict[str, Any] = {}  # what questions have worked out from this build
+        self._kept: dict[object, Any] = {}
         self._noted: set[str] = set()
+
+    def once(self, work: Callable[[Asking], T]) -> T:
+        """What `work` gave the first time for this build."""
+        if work not in self._kept:
+            self._kept[work] = work(self)
+        return cast(T, self._kept[work])
 
     def rows(self, question: str, **parameters: object) -> list[dict[str, Any]]:
         return self.graph.look_up(self._cypher(question, parameters), parameters)

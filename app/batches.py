@@ -10,9 +10,19 @@ import numpy as np
 import pandas as pd
 
 from afford import scoring
-from afford.asking import Asking, Word
+from afford.asking import Asking, Word, limit
+from afford.matrices import all_roles
 from afford.measures import COLUMNS, columns_of
 from afford.store.errors import AffordError, UnknownWord
+
+
+def _vocabulary(ask: Asking) -> tuple[dict[str, tuple[str, str, int]], dict[str, list[dict[str, Any]]]]:
+    """Each word's row, and each verb's roles."""
+    words = ask.table("words", kinds=["noun", "name", "pronoun", "number", "other"], top=limit(None))
+    verbs: dict[str, list[dict[str, Any]]] = {}
+    for role in ask.once(all_roles):
+        verbs.setdefault(role["role"].rpartition("|")[0], []).append(role)
+    return {row[0]: row for row in zip(*words.to_pydict().values(), strict=True)}, verbs
 
 
 class _Preloaded(Asking):
@@ -20,11 +30,7 @@ class _Preloaded(Asking):
 
     def __init__(self, ask: Asking) -> None:
         vars(self).update(vars(ask))
-        rows = ask.table("words", kinds=["noun", "name", "pronoun", "number", "other"], top=2**31 - 1)
-        self._words = {row[0]: row for row in zip(*rows.to_pydict().values(), strict=True)}
-        self._verbs: dict[str, list[dict[str, Any]]] = {}
-        for role in ask.table("all_roles").to_pylist():
-            self._verbs.setdefault(role["role"].rpartition("|")[0], []).append(role)
+        self._words, self._verbs = ask.once(_vocabulary)
 
     def _find(self, text: str) -> Word | None:
         return Word(*self._words[text]) if text in self._words else None

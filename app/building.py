@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from afford.assembling import assemble, entries, imported_documents, stored_passages
-from afford.graph_schema import contents, embedded
+from afford.graph_schema import contents, embedded_files
 from afford.ingest.formats.stream import ReadOptions
 from afford.ingest.listing import Listing
 from afford.ingest.running import Runner
@@ -230,6 +230,6 @@ class _Change:
             writer.current.kb if writer.current else new_id(), new_id(), self._labeller, self.settings, totals, resolver
         )
         with progress.stage("indexing", contents.estimate_rows(draft, manifest)) as advance:
-            embedded.create(draft, manifest, advance)
+            embedded_files.create(draft, manifest, advance)
         writer.commit(manifest)
         return manifest

@@ -40,7 +40,7 @@ class Local:
                         raise
                 else:
                     about = graph.run(queries.text("info"), {})[0]["about"]
-                    self._opened = version, Asking(graph, about, (self._root, current))
+                    self._opened = version, Asking(graph, about)
             assert self._opened
             return self._opened[1]
 

@@ -2,22 +2,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
-from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from afford.asking import Asking
-from afford.store.manifest import Manifest
-from afford.store.tables import Tables
-from afford.weighting.arrays import Dense, Sparse, in_blocks, scale_columns
+from afford.graph_schema.edge_array import Edges
+from afford.store.errors import AffordError
+from afford.weighting.arrays import Dense, Sparse, in_blocks, scale_columns, with_data
 from afford.weighting.reduction import unit_roles
 
-_A_QUERY = 1000  # words; the edges of many more would not fit in the embedded engine's memory
+_A_QUERY = 1000  # words; the edges of many more would not fit in a server's memory
+_LISTS = pa.schema(
+    {
+        "word": pa.string(),
+        "roles": pa.list_(pa.string()),
+        "counts": pa.list_(pa.int64()),
+        "weights": pa.list_(pa.float64()),
+    }
+)
 
 
 @dataclass(frozen=True)
@@ -31,59 +38,27 @@ class Matrix:
 
 
 def matrix(ask: Asking, words: Iterable[str]) -> Matrix:
-    texts = list(dict.fromkeys(words))
-    asked = ask.kept["words asked"] = ask.kept.get("words asked", 0) + len(texts)
-    # Past this many words, reading the whole table once costs less than further queries.
-    if ask.build and asked > _A_QUERY and "edges" not in ask.kept:
-        ask.kept["edges"] = _Edges(_stored_edges(ask.build))
-    edges: _Edges = ask.kept.get("edges") or _Edges(_asked_edges(ask, texts))
-    return edges.of(texts)
+    try:
+        texts = pc.unique(pa.array([words] if isinstance(words, str) else list(words), pa.string()))
+    except (TypeError, UnicodeError) as error:
+        raise AffordError(f"The words must be text ({error}).") from error
+    edges = ask.graph.edge_array.of(texts) if ask.graph.edge_array else _asked_edges(ask, texts)
+    used = np.bincount(edges.roles, minlength=len(edges.names)) > 0
+    columns, bounds = (used.cumsum(dtype=np.int32) - 1)[edges.roles], np.append(0, edges.lengths.cumsum())
+    weights = Sparse((edges.weights.astype(np.float64), columns, bounds), shape=(len(texts), used.sum()))
+    counts = with_data(weights, edges.counts.astype(np.int64))
+    weights.eliminate_zeros()
+    return Matrix(texts.to_pylist(), edges.names.filter(used).to_pylist(), weights, counts)
 
 
-class _Edges:
-    """From tables of `word`, `role`, `count` and `weight`, whose text is in dictionary arrays."""
-
-    def __init__(self, parts: Iterable[pa.Table]) -> None:
-        batches = [batch for part in parts for batch in part.to_batches() if len(batch)]
-        names = pc.unique(pa.chunked_array([batch["role"].dictionary for batch in batches], pa.string())).sort()
-        self._names = np.array(names.to_pylist(), object)
-        self._runs: dict[str, list[tuple[list[Dense], slice]]] = {}
-        for batch in batches:
-            roles = pc.index_in(batch["role"].dictionary, names).to_numpy()[batch["role"].indices.to_numpy()]
-            columns, rows = (
-                [roles, batch["weight"].to_numpy(), batch["count"].to_numpy()],
-                batch["word"].indices.to_numpy(),
-            )
-            bounds = [0, *(np.flatnonzero(rows[1:] != rows[:-1]) + 1).tolist(), len(rows)]
-            words = batch["word"].dictionary.take(rows[bounds[:-1]]).to_pylist()
-            for word, run in zip(words, pairwise(bounds), strict=True):
-                self._runs.setdefault(word, []).append((columns, slice(*run)))
-
-    def of(self, texts: list[str]) -> Matrix:
-        runs = [self._runs.get(text, []) for text in texts]
-        bounds = np.cumsum([0, *(sum(run.stop - run.start for _, run in own) for own in runs)])
-        roles, *values = (
-            np.concatenate([np.zeros(0, kind), *(columns[place][run] for own in runs for columns, run in own)])
-            for place, kind in enumerate((np.int32, np.float64, np.int64))
-        )
-        used = np.bincount(roles, minlength=len(self._names)) > 0
-        columns, shape = (used.cumsum(dtype=np.int32) - 1)[roles], (len(texts), used.sum())
-        arrays = [Sparse((data, columns.copy(), bounds.copy()), shape=shape) for data in values]
-        for array in arrays:
-            array.eliminate_zeros()
-        return Matrix(texts, self._names[used].tolist(), *arrays)
-
-
-def _asked_edges(ask: Asking, texts: list[str]) -> Iterator[pa.Table]:
-    for start in range(0, len(texts), _A_QUERY):
-        if len(lists := ask.table("edges", words=texts[start : start + _A_QUERY]).combine_chunks()):
-            edges = {name: pc.list_flatten(lists[f"{name}s"]) for name in ("role", "count", "weight")}
-            words = pc.dictionary_encode(lists["word"]).take(pc.list_parent_indices(lists["roles"]))
-            yield pa.table(edges | {"word": words, "role": pc.dictionary_encode(edges["role"])})
-
-
-def _stored_edges(build: tuple[Path, Manifest]) -> Iterator[pa.Table]:
-    return Tables.of(*build).parts("weights", ["word", "role", "count", "weight"], rows=1 << 20, coded=True)
+def _asked_edges(ask: Asking, texts: pa.Array) -> Edges:
+    starts = range(0, len(texts), _A_QUERY)
+    parts = (ask.table("edges", words=texts.slice(start, _A_QUERY).to_pylist()) for start in starts)
+    found = pa.concat_tables([_LISTS.empty_table(), *(part.cast(_LISTS) for part in parts if len(part))])
+    rows = found.take(pc.index_in(texts, found["word"]))
+    roles, *numbers = (pc.list_flatten(rows[name]) for name in ("roles", "counts", "weights"))
+    names, lengths = pc.unique(roles).sort(), pc.list_value_length(rows["roles"]).fill_null(0)
+    return Edges(names, *(column.to_numpy() for column in (lengths, pc.index_in(roles, names), *numbers)))
 
 
 def weights(ask: Asking, pairs: Sequence[tuple[str, str]]) -> Dense:
@@ -98,11 +73,15 @@ def weights(ask: Asking, pairs: Sequence[tuple[str, str]]) -> Dense:
 def cosines(ask: Asking, pairs: Sequence[tuple[str, str]]) -> Dense:
     """Of pairs of words' role vectors."""
     found = matrix(ask, (word for pair in pairs for word in pair))
-    emphasis = {row["role"]: row["emphasis"] for row in ask.rows("all_roles")}
+    emphasis = {row["role"]: row["emphasis"] for row in ask.once(all_roles)}
     unit = unit_roles(scale_columns(found.weights, np.array([emphasis[role] for role in found.roles])))
     ones, others = _places(found.words, pairs, 0), _places(found.words, pairs, 1)
     blocks = in_blocks(len(pairs), 4096, lambda rows: unit[ones[rows]].multiply(unit[others[rows]]).sum(axis=1))
     return np.concatenate(blocks)
+
+
+def all_roles(ask: Asking) -> list[dict[str, Any]]:
+    return list(ask.table("all_roles").to_pylist())
 
 
 def _places(names: list[str], pairs: Sequence[tuple[str, str]], side: int) -> Dense:

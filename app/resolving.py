@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cache
+from functools import lru_cache
+from pathlib import Path
 from weakref import WeakKeyDictionary
 
 from afford.anaphora.affordances import Affordances, Graph
@@ -15,6 +16,7 @@ from afford.knowledge_base import KnowledgeBase, load
 from afford.labelling import label
 from afford.resolving_files import read_schemas
 from afford.resolving_offsets import Offsets
+from afford.starter import or_starter
 from afford.store.places import Location
 from afford.store.records import Sentence
 
@@ -63,12 +65,13 @@ def make_model(kb: KnowledgeBase | Location | None, schemas: Location | None = N
 
 
 def opened(kb: KnowledgeBase | Location | None) -> KnowledgeBase:
-    return kb if isinstance(kb, KnowledgeBase) else _starter() if kb is None else load(kb)
+    return kb if isinstance(kb, KnowledgeBase) else _kept_open(None if kb is None else or_starter(kb))
 
 
-@cache
-def _starter() -> KnowledgeBase:
-    return load()
+@lru_cache(maxsize=2)
+def _kept_open(folder: Path | None) -> KnowledgeBase:
+    """So that a loop over texts reads each word's roles once."""
+    return load(folder)
 
 
 def graph_of(kb: KnowledgeBase) -> Graph:

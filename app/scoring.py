@@ -122,16 +122,18 @@ def plausibilities(ask: Asking, events: Sequence[tuple[str, str, str | None]]) -
 
 def nearest_vectors(ask: Asking, word: str, top: int) -> list[tuple[str, float]]:
     """Among the commonest words."""
-    if "vectors" not in ask.kept:
-        common = ask.rows("words", kinds=["noun", "name", "other"], top=_CANDIDATES)
-        stored = _stored_vectors(ask, [row["word"] for row in common])
-        ask.kept["vectors"] = [row["key"] for row in stored], decode(stored) if stored else None
-    (words, vectors), own = ask.kept["vectors"], _stored_vectors(ask, [word])
+    (words, vectors), own = ask.once(_common_vectors), _stored_vectors(ask, [word])
     if not own or not words:
         return []
     cosines = (vectors @ decode(own)[0]).astype(float).round(4)
     ranked = np.argsort(-cosines, kind="stable")[: top + 3]
     return [(words[row], cosines[row].item()) for row in ranked if words[row].lower() != word.lower()][:top]
+
+
+def _common_vectors(ask: Asking) -> tuple[list[str], Any]:
+    common = ask.rows("words", kinds=["noun", "name", "other"], top=_CANDIDATES)
+    stored = _stored_vectors(ask, [row["word"] for row in common])
+    return [row["key"] for row in stored], decode(stored) if stored else None
 
 
 def _stored_vectors(ask: Asking, keys: Collection[str]) -> list[dict[str, Any]]:

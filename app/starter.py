@@ -38,7 +38,7 @@ def _index(root: Path, shipped: manifest.Manifest) -> None:
 
     from filelock import FileLock
 
-    from afford.graph_schema import contents, embedded
+    from afford.graph_schema import contents, embedded_files
     from afford.progress import Progress
     from afford.starter_packing import unpack
     from afford.store.files import write_atomically
@@ -56,7 +56,7 @@ def _index(root: Path, shipped: manifest.Manifest) -> None:
             with progress.stage("unpacking"):
                 unpack(SHIPPED, draft)
             with progress.stage("indexing", contents.estimate_rows(draft, shipped)) as advance:
-                embedded.create(draft, shipped, advance)
+                embedded_files.create(draft, shipped, advance)
             writer.commit(shipped)
         files = [root / manifest.NAME, *shipped.tables(root).glob("*.parquet")]
         write_atomically(root / "files", "\n".join(path.relative_to(root).as_posix() for path in files).encode())

@@ -64,7 +64,7 @@ def main() -> None:
     for links in (1_000, 10_000, 100_000, 1_000_000):
         seconds = iteration_seconds(links)
         print(f"| {links:,} | {1e6 * seconds:,.0f} | {1e9 * seconds / links:.1f} |")
-    afford.resolve("She read it.", options.kb)  # loads the labeller and the word tables
+    afford.resolve("The girl had a book. She read it.", options.kb)  # loads the labeller and the word tables
     novel = "\n\n".join(documents(options.data, "fiction-002", 200)).split(" ")  # its documents are chapters
     print("\n| Text | Words | µs a word | Over labelling, first time | With the graph's rows remembered |")
     print("|---|--:|--:|--:|--:|")

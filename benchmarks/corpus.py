@@ -12,7 +12,7 @@ import numpy as np
 import pyarrow as pa
 
 import afford
-from afford.graph_schema import embedded
+from afford.graph_schema import embedded_files
 from afford.ingest.version import LABELLER
 from afford.store.files import replacing
 from afford.store.folder import new_id, writing
@@ -76,7 +76,7 @@ def graph_of(root: Path, shards: Iterable[Tables], settings: Settings) -> Path:
             tables = Joined(writer.start_draft().folder, shards)
             totals = weigh(tables, settings, Counter()) | {name: tables.count(name) for name in LABELLED}
             manifest = Manifest(new_id(), new_id(), LABELLER, settings, totals)
-            embedded.create(tables, manifest)
+            embedded_files.create(tables, manifest)
             writer.commit(manifest)
     return root
 

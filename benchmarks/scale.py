@@ -23,7 +23,7 @@ import pyarrow as pa
 
 import afford
 from afford.counts import Counts
-from afford.graph_schema import embedded
+from afford.graph_schema import embedded_files
 from afford.store.folder import writing
 from afford.store.manifest import Manifest, Settings
 from afford.store.tables import SCHEMAS, Tables
@@ -155,7 +155,7 @@ def random_graph(root: Path, words: int) -> None:
         totals = {"edges": tables.write("weights", map(edges, range(0, words, 1000)))}
         manifest = Manifest("0", "0", "", Settings(evidence=False), totals)
         started = time.perf_counter()
-        embedded.create(tables, manifest)
+        embedded_files.create(tables, manifest)
         peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
         print(
             f"loading {totals['edges']:,} edges: {time.perf_counter() - started:.0f} s, peak {peak:.1f} GB", flush=True

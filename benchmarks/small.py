@@ -11,7 +11,7 @@ import numpy as np
 import pyarrow as pa
 
 import afford
-from afford.graph_schema import embedded
+from afford.graph_schema import embedded_files
 from afford.store.manifest import Settings, read_manifest
 from afford.store.tables import Tables
 from benchmarks import events, judgements
@@ -47,7 +47,7 @@ def with_ppmi_as_weights(root: Path) -> Path:
     tables.write("roles", [roles.append_column("emphasis", pa.repeat(1.0, len(roles)))])
     for name in ("prototypes", "vectors", "neighbours"):
         tables.write(name, ())
-    embedded.create(Joined(tables.folder, ()), read_manifest(root))
+    embedded_files.create(Joined(tables.folder, ()), read_manifest(root))
     return root
 
 

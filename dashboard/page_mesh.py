@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+from dataclasses import fields
+
 import streamlit as st
 
 from afford.dashboard.examples import examples
 from afford.dashboard.visit import Visit, takeaway
-from afford.dashboard.wording import MEANINGS, label_of
+from afford.dashboard.wording import MEANINGS
+from afford.queries.results import Mesh
 
 _SHOWN = 10
 
@@ -44,7 +47,7 @@ def draw(visit: Visit) -> None:
         return
     words = kb.word(typed1), kb.word(typed2)
     with kb.recording() as asked:
-        rows = kb.mesh(*words, _SHOWN, roles=None if any_role else (role1, role2), any_role=any_role)
+        rows = kb.why(*words, _SHOWN, roles=None if any_role else (role1, role2), any_role=any_role)
     swapped = visit.here(first=words[1], second=words[0], why="")
     if not rows:
         visit.notice(
@@ -53,20 +56,18 @@ def draw(visit: Visit) -> None:
             links=others if any_role else {"Try any role": visit.here(any="true"), "Swap the words": swapped},
         )
         return
-    chosen = next((row for row in rows if row.predicate == st.query_params.get("why")), rows[0])
-    (reasons,) = kb.why(*words, roles=(label_of(chosen.role1), label_of(chosen.role2)), verb=chosen.predicate)
-    first, second = ({edge.role: edge for edge in kb.roles(word, everything=True)} for word in words)
-    joins = [(row, first[row.role1], second[row.role2]) for row in rows]
     records = [
-        vars(row) | {"count1": one.count, "weight1": one.weight, "count2": other.count, "weight2": other.weight}
-        for row, one, other in joins
+        {field.name: getattr(row, field.name) for field in fields(Mesh)}
+        | {"count1": row.first.count, "weight1": row.first.weight}
+        | {"count2": row.second.count, "weight2": row.second.weight}
+        for row in rows
     ]
     visit.show(
         "mesh",
         words=words,
         unseen=[word for word in dict.fromkeys(words) if kb.inferred(word)],
-        joins=joins,
-        reasons=reasons,
+        joins=rows,
+        reasons=next((row for row in rows if row.predicate == st.query_params.get("why")), rows[0]),
         swapped=swapped,
         others=others,
         takeaway=takeaway("mesh", records, asked, "mesh", "mesh_any_role"),

@@ -26,6 +26,8 @@ logging.getLogger("neo4j").addHandler(logging.NullHandler())
 class Neo4jGraph:
     """Credentials come from NEO4J_USERNAME and NEO4J_PASSWORD, except for a server that `afford neo4j up` started."""
 
+    edge_array = None
+
     def __init__(self, uri: str) -> None:
         if "@" in uri:
             raise AffordError("Leave credentials out of the URI. Set NEO4J_USERNAME and NEO4J_PASSWORD instead.")

@@ -12,7 +12,7 @@ import pyarrow as pa
 
 from afford.graph_schema import schema
 from afford.graph_schema.contents import Element, arrow_schema, build_row, contents
-from afford.graph_schema.embedded import open_database
+from afford.graph_schema.embedded_files import open_database
 from afford.store.errors import AffordError
 from afford.store.manifest import Manifest
 from afford.store.tables import Tables, write_parquet
@@ -33,7 +33,7 @@ def load(path: Path, tables: Tables, manifest: Manifest, advance: Callable[[int]
     try:
         for compression, alike in groupby(elements, lambda pair: pair[0] is not plain):
             with (
-                open_database(path, read_only=False, compression=compression) as database,
+                open_database(path, tables.folder, read_only=False, compression=compression) as database,
                 ladybug.Connection(database) as connection,
             ):
                 for element, parts in alike:

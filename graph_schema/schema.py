@@ -10,6 +10,8 @@ from afford.store.errors import AffordError
 if TYPE_CHECKING:
     import pyarrow as pa
 
+    from afford.graph_schema.edge_array import EdgeArray
+
 
 class Node(NamedTuple):
     name: str
@@ -70,6 +72,9 @@ _LABEL = re.compile(rf":({'|'.join(node.name for node in NODES)})\b")
 
 class Graph(Protocol):
     prefix: str
+
+    @property
+    def edge_array(self) -> EdgeArray | None: ...
 
     def run(self, query: str, parameters: dict[str, Any]) -> list[dict[str, Any]]: ...
 

@@ -197,9 +197,15 @@ def scribble(path):
 
 
 @pytest.mark.parametrize("damage", [scribble, os.remove, lambda path: os.truncate(path, 5000)])
-def test_a_damaged_graph_is_rebuilt(base, damage):
-    damage(tables_of(base).folder / "graph.lbug")
-    assert documents(base) == 3
+@pytest.mark.parametrize("name", ["graph.lbug", "graph.edges"])
+def test_a_damaged_graph_is_rebuilt(base, damage, name):
+    def answers():
+        with afford.load(base) as kb:
+            return kb.mesh("shop", "tea"), kb.matrix(row.word for row in kb.words(None)).weights.toarray().tolist()
+
+    before = answers()
+    damage(tables_of(base).folder / name)
+    assert answers() == before
 
 
 def test_a_users_checkpoint_does_not_lock_others_out(base):

@@ -9,10 +9,13 @@ import subprocess
 
 import pandas as pd
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import afford
 from afford import matrices
-from tests.support import AFFORD, write
+from afford.graph_schema import edge_array
+from tests.support import AFFORD, tables_of, write
 
 EVENTS = "subject,verb,object,note\nshop,sells,tea,=1+1\ntea,sells,shop,-1.5\nnull,sell,zzqx,NaN\nboat,sink,,\n"
 
@@ -124,17 +127,29 @@ def test_jargon_that_has_no_vector_gets_neighbours_and_their_roles(tmp_path):
         assert kb.similarity("zorblat", "tea") == kb.similarity("zorblat", "tea", by="roles")
 
 
-def test_a_matrix_is_the_same_from_the_table_and_from_several_queries(either, kb_path, monkeypatch):
-    words = ["no such word", *(row.word for row in either.words(25))]
-    with afford.load(kb_path) as fresh:
-        whole = fresh.matrix(words)
+def test_a_matrix_is_the_same_from_the_edge_array_and_from_several_queries(kb, remote, monkeypatch):
+    words = ["no such word", "nor", "this one", "at all", *(row.word for row in kb.words(25))]
     monkeypatch.setattr(matrices, "_A_QUERY", 4)
-    again = either.matrix(words)
-    assert (again.roles, (again.weights != whole.weights).nnz, (again.counts != whole.counts).nnz) == (
-        whole.roles,
-        0,
-        0,
-    )
+    ours, theirs = kb.matrix(words), remote.matrix(words)
+    assert (ours.words, ours.roles) == (theirs.words, theirs.roles)
+    assert (ours.weights != theirs.weights).nnz == (ours.counts != theirs.counts).nnz == 0 < ours.counts.nnz
+
+
+@given(rows=st.integers(50, 3000))
+@settings(max_examples=8)
+def test_the_edge_array_holds_words_whose_edges_span_parts(kb_path, tmp_path_factory, rows):
+    tables, path = tables_of(kb_path), tmp_path_factory.mktemp("array") / "edges"
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(edge_array, "_A_PART", rows)
+        edge_array.write(path, tables)
+    assert path.read_bytes() == (tables.folder / "graph.edges").read_bytes()
+
+
+def test_a_matrix_takes_one_word_and_refuses_what_is_not_text(either):
+    assert either.matrix("tea").words == ["tea"]
+    for bad in ([1], ["\ud800"]):
+        with pytest.raises(afford.AffordError, match="must be text"):
+            either.matrix(bad)
 
 
 def test_csv_output_is_utf_8_in_any_locale(kb_path):
