@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from scipy import sparse, spatial
 
 Points = NDArray[np.float32]
-_NEIGHBOURS, _STEPS, _SAMPLE = 12, 400, 160
+_NEIGHBOURS, _STEPS, _SAMPLE, _BLOCK = 12, 400, 160, 2048
 
 
 def project(weights: Any) -> Points:
@@ -49,9 +49,13 @@ def _spread(points: Points) -> Points:
 
 def _ties(weights: Any) -> Any:
     """Each word's nearest by cosine, the nearer the stronger. Symmetric, and summing to 1."""
-    roots = sparse.csr_array(weights, dtype=np.float32).sqrt()  # so that no one role decides
-    unit = sparse.diags_array(1 / np.maximum(np.sqrt(roots.power(2).sum(axis=1)), 1e-9)) @ roots
-    cosines = (unit @ unit.T).toarray()
+    roots = sparse.csc_array(weights, dtype=np.float32).sqrt()  # so that no one role decides
+    cosines = np.zeros((roots.shape[0],) * 2, np.float32)
+    for start in range(0, roots.shape[1], _BLOCK):  # dense blocks are several times as quick as a sparse product
+        block = roots[:, start : start + _BLOCK].toarray()
+        cosines += block @ block.T
+    lengths = np.maximum(np.sqrt(cosines.diagonal()), 1e-9)
+    cosines /= np.outer(lengths, lengths)
     np.fill_diagonal(cosines, -1)
     count, kept = len(cosines), min(_NEIGHBOURS, len(cosines) - 1)
     nearest = np.argsort(-cosines, axis=1, kind="stable")[:, :kept]

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from afford.graph_schema.console_guard import BadStatement
+from afford.graph_schema.light_driver import import_light_driver
 from afford.graph_schema.schema import cypher_failed
 from afford.store.errors import AffordError
 
@@ -83,8 +84,7 @@ def _on_ladybug(request: dict[str, Any]) -> Iterator[Iterable[Any]]:
 
 
 def _on_neo4j(request: dict[str, Any]) -> Iterator[Iterable[Any]]:
-    # The driver would spend half a second importing these, for conversions that we do not use.
-    sys.modules.update(dict.fromkeys(["numpy", "pandas", "pyarrow"]))  # type: ignore[arg-type]
+    import_light_driver()
     import neo4j
 
     from afford.graph_schema.bolt import Neo4jGraph

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 import afford
 from afford.cli.output import cell, print_fields, print_json, print_table, printable
+from afford.graph_schema.light_driver import import_light_driver
 from afford.store.errors import AffordError
 
 if TYPE_CHECKING:
@@ -17,6 +18,8 @@ if TYPE_CHECKING:
 
 
 def open_kb(options: Namespace) -> afford.KnowledgeBase:
+    if options.neo4j:
+        import_light_driver()
     return afford.load(options.kb, neo4j=options.neo4j, prefix=options.prefix)
 
 
