@@ -73,6 +73,16 @@ def test_a_closed_pipe_is_quiet():
         assert process.stderr.read() == b""
 
 
+def test_asking_a_server_imports_no_array_library(server):
+    script = (
+        "import sys; from afford.cli import main; main(['mesh', 'shop', 'tea', '--neo4j', sys.argv[1]]);"
+        "print({'numpy', 'pandas', 'pyarrow'} & set(sys.modules)); import pandas"
+    )
+    output = subprocess.check_output([sys.executable, "-c", script, server.bolt], text=True)
+    assert "sell" in output
+    assert output.endswith("set()\n")
+
+
 def test_asking_imports_nothing_heavy(kb_path):
     script = (
         "import sys; from afford.cli import main; main(['mesh', 'Shops', 'tea', '--kb', sys.argv[1]]);"
