@@ -39,7 +39,7 @@ def up(
 
     The first time is a bulk import. Later builds are loaded as by `load`, so that what you added is kept.
     """
-    root, stages = or_starter(kb).resolve(), Progress(progress)
+    root, stages = or_starter(kb, indexed=False).resolve(), Progress(progress)
     manifest = read_manifest(root)
     own = Server(manifest.kb, str(root), secrets.token_hex(12), 7687, 7474)
     with os_errors_explained("Could not start Neo4j: "):
@@ -82,7 +82,7 @@ def load(
     """Load over Bolt into the server at `uri` (or NEO4J_URI). Returns False if this build was already there."""
     if not (uri := uri or os.environ.get("NEO4J_URI")):
         raise AffordError("Name the server with --neo4j URI, or set NEO4J_URI.")
-    root = or_starter(kb)
+    root = or_starter(kb, indexed=False)
     manifest = read_manifest(root)
     tables = Tables.of(root, manifest)
     rows = contents.estimate_rows(tables, manifest)

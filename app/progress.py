@@ -44,6 +44,8 @@ class Progress:
 
             def advance(amount: int) -> None:
                 nonlocal done
+                # A total may be an estimate, and tqdm drops the bar once it is passed.
+                amount = min(amount, total - done) if total else amount
                 done += amount
                 bar.update(amount)
                 self._listener(name, done, total)

@@ -45,6 +45,8 @@ def create(
     from afford.graph_schema import edge_array, embedded_loading
 
     folder = folder or tables.folder
+    for killed in (*folder.glob(f".{GRAPH}*"), *folder.glob(f".{EDGES}*")):
+        killed.unlink()
     # The engine leaves a core idle for much of its load.
     with replacing(folder / GRAPH) as graph, replacing(folder / EDGES) as edges, ThreadPoolExecutor(1) as pool:
         writing = pool.submit(edge_array.write, edges, tables)
@@ -108,7 +110,7 @@ def _remake(root: Path, manifest: Manifest, folder: Path) -> None:
     tables.count("words")  # fails clearly if the whole folder has gone
     with FileLock(folder / ".graph.lock"):
         # Such as the log of a failed CHECKPOINT, which stops the file from opening.
-        for leftover in (*folder.glob(f".{GRAPH}*"), *folder.glob(f".{EDGES}*"), *folder.glob(f"{GRAPH}.*")):
+        for leftover in folder.glob(f"{GRAPH}.*"):
             leftover.unlink()
         if not _is_sound(folder, thorough=True):
             logging.getLogger("afford").warning("The graph is missing, damaged or outdated. Remaking it in %s.", folder)

@@ -195,10 +195,12 @@ def test_the_default_keeps_every_observed_edge(kb, kb_path):
 
 def test_a_graph_copied_in_several_parts_is_whole(tmp_path, monkeypatch):
     parts = Tables.parts
-    monkeypatch.setattr(Tables, "parts", lambda self, name, columns=None, rows=0: parts(self, name, columns, 150))
+    monkeypatch.setattr(Tables, "parts", lambda *given, rows=0, **named: parts(*given, rows=150, **named))
     monkeypatch.setattr(embedded_loading, "_ROWS_A_COPY", 2000)
     report = afford.build(EXAMPLES, tmp_path)
     with afford.load(tmp_path) as kb:
         rows = kb.cypher("MATCH (:Word)-[f:FILLS]->() RETURN count(f) AS edges, sum(f.count) AS triples")
+        matrix = kb.matrix(row["w.text"] for row in kb.cypher("MATCH (w:Word) RETURN w.text"))
+    assert (matrix.weights.nnz, matrix.counts.sum()) == (report.edges, report.triples)
     assert rows == [{"edges": report.edges, "triples": report.triples}]
     assert report.edges > 2000

@@ -105,6 +105,20 @@ def test_it_is_indexed_once_and_again_if_the_cache_is_cleaned(small_starter, cap
     assert tables_of(root).count("weights")
 
 
+def test_loading_it_into_neo4j_leaves_the_embedded_graph_until_it_is_asked(small_starter, server, capsys):
+    afford.neo4j.load(uri=server.bolt, prefix="Starter")
+    with afford.load(neo4j=server.bolt, prefix="Starter") as remote:
+        answer = remote.mesh("shop", "tea")
+    folder = tables_of(starter.starter_folder(indexed=False)).folder
+    assert not list(folder.glob("graph.*"))
+    assert "indexing" not in capsys.readouterr().err
+    (killed := folder / ".graph.lbug.1.partial").touch()
+    with afford.load() as kb:
+        assert kb.mesh("shop", "tea") == answer
+    assert "indexing the starter graph" in capsys.readouterr().err
+    assert not killed.exists()
+
+
 def test_a_cache_that_cannot_be_written_names_the_remedy(small_starter, tmp_path):
     (tmp_path / "cache").touch()
     with pytest.raises(afford.AffordError, match="AFFORD_CACHE"):
