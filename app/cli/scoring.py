@@ -7,6 +7,7 @@ import io
 import re
 import sys
 from argparse import Namespace
+from functools import lru_cache
 
 from afford.cli.output import printable
 from afford.cli.questions import open_kb
@@ -35,8 +36,9 @@ def score(options: Namespace) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # whatever the locale, as this is a file
     writer = csv.writer(sys.stdout, lineterminator="\n")
-    writer.writerow(map(_as_text, scored.columns))
-    writer.writerows(map(_as_text, row) for row in scored.to_numpy(na_value="").tolist())
+    as_text = lru_cache(maxsize=None, typed=True)(_as_text)  # words repeat
+    writer.writerow(map(as_text, scored.columns))
+    writer.writerows(map(as_text, row) for row in scored.to_numpy(na_value="").tolist())
 
 
 def _as_text(cell: object) -> object:
